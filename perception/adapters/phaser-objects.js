@@ -95,6 +95,8 @@ function describe3(node, shapes) {
   if (!isText && frame !== undefined && frame !== "__BASE") object.frame = frame;
   // The size getters of a bitmap text lay it out again.
   if (node.fontData) setSize(object, node._bounds?.global.width, node._bounds?.global.height);
+  // Early releases give a circle its radius as its size.
+  else if (node.type === "Arc") setSize(object, 2 * node.radius * node.scaleX, 2 * node.radius * node.scaleY);
   else setSize(object, node.displayWidth, node.displayHeight);
   if (isText) object.text = node.text;
   if (isShape && node.isFilled) object.fill = hexColour(node.fillColor);
