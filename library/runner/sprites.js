@@ -91,7 +91,12 @@ const FOX_ART = {
     frames: 8,
     paint(pen, cycle) {
       const [stride, lift] = [Math.sin(cycle * TURN), Math.cos(cycle * TURN)];
-      const pose = { fore: -0.2 - stride, hind: 0.15 + stride, bend: 0.5 + 0.5 * lift, wind: 3 * lift };
+      const pose = {
+        fore: -0.5 - 0.75 * stride,
+        hind: 0.3 + 0.8 * stride,
+        bend: 0.5 + 0.5 * lift,
+        wind: 3 * lift,
+      };
       at(pen, 62, 46 - 2 * stride, -0.06 * lift, () => fox(pen, { ...pose, tail: 0.2 + 0.16 * lift }));
     },
   },
