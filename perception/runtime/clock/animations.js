@@ -1,0 +1,209 @@
+// CSS animations, transitions and Web Animations on game time.
+//
+// The driver stops the document's timeline. Each frame we move every animation by hand and send its events,
+// because the browser would send them whenever it happened to render.
+import { fire, listen, muteTrusted, override, scope, wrap } from "../native.js";
+import { FRAME_MS } from "./clock.js";
+import { turn } from "./turns.js";
+
+/** @import { Clock } from "./clock.js" */
+/** @typedef {"idle" | "before" | "active" | "after"} Phase */
+/** @typedef {{phase: Phase, iteration: number, fresh: boolean}} Progress */
+
+const EVENTS = [
+  ...["start", "iteration", "end", "cancel"].map((name) => `animation${name}`),
+  ...["run", "start", "end", "cancel"].map((name) => `transition${name}`),
+];
+const PREFIXED = [
+  "webkitAnimationStart",
+  "webkitAnimationIteration",
+  "webkitAnimationEnd",
+  "webkitTransitionEnd",
+];
+
+export class Animations {
+  /** @type {Map<Animation, Progress>} */
+  #known = new Map();
+  /** @type {WeakSet<Animation>} */
+  #ended = new WeakSet();
+  /** @type {Set<WeakRef<ShadowRoot>>} */
+  #shadows = new Set();
+  #clock;
+
+  /** @param {Clock} clock @param {number} origin */
+  constructor(clock, origin) {
+    this.#clock = clock;
+    listen(scope, EVENTS, muteTrusted);
+    clock.onCommit.add(() => this.#discover());
+    clock.onFrame.add(() => (this.#known.size ? this.advance(FRAME_MS) : undefined));
+    override(scope.AnimationTimeline.prototype, "currentTime", {
+      get: () => clock.nextFrame - FRAME_MS - origin,
+    });
+    this.#watchScripts();
+    supportPrefixedListeners();
+  }
+
+  /** Moves every animation on, and sends the events that follow. @param {number} ms */
+  async advance(ms) {
+    /** @type {[EventTarget, Event][]} */
+    const events = [];
+    for (const [animation, progress] of this.#known) {
+      if (progress.fresh) progress.fresh = false;
+      else if (animation.playState === "running") {
+        animation.currentTime = Number(animation.currentTime) + ms * animation.playbackRate;
+      }
+      this.#update(animation, progress, events);
+    }
+    this.#clock.enter();
+    await turn();
+    for (const [target, event] of events) {
+      fire(target, event);
+      await turn();
+    }
+  }
+
+  #discover() {
+    for (const animation of document.getAnimations()) this.#adopt(animation);
+    for (const reference of this.#shadows) {
+      const root = reference.deref();
+      if (!root) this.#shadows.delete(reference);
+      for (const animation of root?.getAnimations() ?? []) this.#adopt(animation);
+    }
+  }
+
+  /** @param {Animation} animation */
+  #adopt(animation) {
+    if (this.#known.has(animation)) return;
+    if (this.#ended.has(animation) && animation.playState !== "running") return;
+    // One that starts between two frames shows its beginning in the next.
+    const fresh = this.#clock.reached % FRAME_MS !== 0;
+    this.#known.set(animation, { phase: "idle", iteration: 0, fresh });
+  }
+
+  #watchScripts() {
+    const adopt = (/** @type {Animation} */ animation) => {
+      listen(animation, ["finish", "cancel"], muteTrusted);
+      this.#adopt(animation);
+    };
+    const shadows = this.#shadows;
+    wrap(
+      Element.prototype,
+      "animate",
+      (original) =>
+        function (...args) {
+          const animation = original.apply(this, args);
+          adopt(animation);
+          return animation;
+        },
+    );
+    wrap(
+      scope.Animation.prototype,
+      "play",
+      (original) =>
+        function () {
+          original.call(this);
+          adopt(this);
+        },
+    );
+    wrap(
+      Element.prototype,
+      "attachShadow",
+      (original) =>
+        function (options) {
+          const root = original.call(this, options);
+          listen(root, EVENTS, muteTrusted);
+          shadows.add(new WeakRef(root));
+          return root;
+        },
+    );
+    override(scope.Animation.prototype, "ready", {
+      get() {
+        return Promise.resolve(this);
+      },
+    });
+    override(scope.Animation.prototype, "pending", { get: () => false });
+  }
+
+  /** @param {any} animation @param {Progress} progress @param {[EventTarget, Event][]} events */
+  #update(animation, progress, events) {
+    const timing = animation.effect?.getComputedTiming();
+    const phase = phaseOf(timing);
+    const iteration = timing?.currentIteration ?? 0;
+    const target = animation.effect?.target;
+    if (target && (phase !== progress.phase || iteration !== progress.iteration)) {
+      for (const name of changes(progress.phase, phase)) {
+        const event = cssEvent(animation, name, timing);
+        if (event) events.push([target, event]);
+      }
+    }
+    progress.phase = phase;
+    progress.iteration = iteration;
+    const { playState } = animation;
+    if (playState !== "finished" && playState !== "idle") return;
+    this.#known.delete(animation);
+    this.#ended.add(animation);
+    const type = playState === "idle" ? "cancel" : "finish";
+    events.push([animation, new AnimationPlaybackEvent(type, { currentTime: animation.currentTime })]);
+  }
+}
+
+/** @param {any} timing @returns {Phase} */
+function phaseOf(timing) {
+  if (timing?.localTime == null) return "idle";
+  if (timing.localTime < timing.delay) return "before";
+  return timing.localTime < timing.delay + timing.activeDuration ? "active" : "after";
+}
+
+/** The events of a change of phase, as the CSS standards list them. @param {Phase} from @param {Phase} to */
+function changes(from, to) {
+  if (to === "idle") return from === "idle" || from === "after" ? [] : ["cancel"];
+  if (from === to) return to === "active" ? ["iteration"] : [];
+  const names = from === "idle" ? ["run"] : [];
+  if (from !== "active" && !(from === "idle" && to === "before")) names.push("start");
+  if (to === "after" || (to === "before" && from !== "idle")) names.push("end");
+  return names;
+}
+
+/** @param {any} animation @param {string} name @param {any} timing */
+function cssEvent(animation, name, timing) {
+  const elapsed = { end: timing.activeDuration, iteration: timing.currentIteration * timing.duration }[name];
+  const init = {
+    bubbles: true,
+    elapsedTime: (elapsed ?? Math.max(0, -timing.delay)) / 1000,
+    pseudoElement: animation.effect.pseudoElement ?? "",
+  };
+  const { animationName, transitionProperty: propertyName } = animation;
+  if (animationName && name !== "run")
+    return new AnimationEvent(`animation${name}`, { ...init, animationName });
+  return propertyName ? new TransitionEvent(`transition${name}`, { ...init, propertyName }) : null;
+}
+
+/** A browser calls `webkit` listeners for its own events only, on targets that have no standard listener. */
+function supportPrefixedListeners() {
+  const standardOf = new Map(PREFIXED.map((type) => [type, type.slice("webkit".length).toLowerCase()]));
+  const watched = new Set(standardOf.values());
+  /** @type {WeakMap<EventTarget, Set<string>>} */
+  const listened = new WeakMap();
+
+  /** @this {EventTarget} @param {any} event */
+  function relay(event) {
+    if (listened.get(this)?.has(event.type)) return;
+    const type = /** @type {string} */ (PREFIXED.find((name) => standardOf.get(name) === event.type));
+    const { animationName, propertyName, elapsedTime, pseudoElement, target } = event;
+    const twin = new event.constructor(type, { animationName, propertyName, elapsedTime, pseudoElement });
+    override(twin, "target", { get: () => target });
+    fire(this, twin);
+  }
+
+  wrap(
+    EventTarget.prototype,
+    "addEventListener",
+    (original) =>
+      function (type, ...rest) {
+        const target = this ?? scope;
+        if (standardOf.has(type)) original.call(target, standardOf.get(type), relay);
+        else if (watched.has(type)) listened.set(target, (listened.get(target) ?? new Set()).add(type));
+        return original.call(target, type, ...rest);
+      },
+  );
+}

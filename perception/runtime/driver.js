@@ -1,0 +1,145 @@
+// The calls that Python makes on the document that it drives.
+import { FRAME_MS } from "./clock/clock.js";
+import { Loop, startingPosition } from "./loop/loop.js";
+import { Player } from "./loop/player.js";
+import { compileExpression, Reader } from "./loop/reader.js";
+import { Replayer } from "./loop/replayer.js";
+import { describe, parse, realNow, stringify } from "./native.js";
+import { holdNavigation } from "./navigation.js";
+import { Sandbox, ScriptFailure } from "./sandbox/client.js";
+
+/** @import { Input } from "./input/controls.js" */
+
+/**
+ * @typedef {object} EpisodeConfig
+ * @property {string} read
+ * @property {string | null} score
+ * @property {boolean} paced
+ * @property {import("./loop/loop.js").LoopConfig} loop
+ * @property {import("./loop/player.js").PlayerConfig} [player]
+ * @property {import("./loop/replayer.js").Script} [script]
+ */
+
+export class Driver {
+  /** @type {Sandbox | null} */
+  #sandbox = null;
+  /** @type {Loop | null} */
+  #loop = null;
+  /** @type {((url: string) => void) | null} */
+  #leave = null;
+  #stage;
+  #afterBoot;
+
+  /** @param {import("./stage.js").Stage} stage @param {() => void} afterBoot */
+  constructor(stage, afterBoot) {
+    this.#stage = stage;
+    this.#afterBoot = afterBoot;
+  }
+
+  /** @param {string} request JSON of a method's name and its arguments @returns {Promise<string>} JSON */
+  async call(request) {
+    const [name, ...args] = parse(request);
+    const { clock, journal } = this.#stage;
+    let reply;
+    try {
+      reply = { value: (await /** @type {any} */ (this)[name](...args)) ?? null };
+    } catch (error) {
+      const script = error instanceof ScriptFailure ? error.script : null;
+      reply = { failure: error instanceof Error ? error.message : describe(error), script };
+    }
+    return stringify({ ...reply, time: clock.reached, halted: clock.halted, notes: journal.take() });
+  }
+
+  /** Takes charge of this document. @param {{style: string | null, sandbox: any}} options */
+  attach({ style, sandbox }) {
+    this.#stage.clock.halted = null;
+    this.#leave ??= holdNavigation(this.#stage.clock);
+    if (sandbox) this.#sandbox ??= new Sandbox(sandbox);
+    if (style)
+      document.documentElement.append(Object.assign(document.createElement("style"), { textContent: style }));
+  }
+
+  /** The driver's sign that downloads are still arriving. */
+  bytesArrived() {
+    this.#stage.clock.loads.bytesAt = realNow();
+  }
+
+  /** @param {number} target */
+  async runTo(target) {
+    await this.#stage.runTo(target);
+  }
+
+  endBoot() {
+    this.#afterBoot();
+  }
+
+  /** Moves animations alone, as a real wait on a stopped clock would. @param {number} ms */
+  async animate(ms) {
+    const { animations, clock } = this.#stage;
+    for (let left = ms; left > 0; left -= FRAME_MS) {
+      clock.commit();
+      await animations.advance(Math.min(left, FRAME_MS));
+    }
+  }
+
+  /** @param {string} field @param {string} source */
+  evaluate(field, source) {
+    const expression = compileExpression(field, source);
+    try {
+      return { result: parse(stringify(expression()) ?? "null") };
+    } catch (error) {
+      return { error: describe(error) };
+    }
+  }
+
+  /** Gives the strokes for the driver to send as real input, or sends them here. */
+  async input(/** @type {Input} */ input, /** @type {boolean} */ trusted) {
+    const strokes = this.#stage.controls.plan(input);
+    if (trusted) {
+      this.#stage.trusted.expect(strokes);
+      return strokes;
+    }
+    await this.#stage.dispatch(strokes);
+    return [];
+  }
+
+  async inputSent() {
+    await this.#stage.trusted.arrived();
+    this.#stage.clock.enter();
+  }
+
+  /** Starts the episode's loop, or continues the last document's. @param {EpisodeConfig} config @param {any} carried */
+  async begin(config, carried) {
+    const stage = this.#stage;
+    const reader = new Reader(config.read, config.score);
+    let player;
+    if (config.player && this.#sandbox) {
+      await this.#sandbox.load(config.player.policy, carried?.sandbox ?? null);
+      player = new Player(config.player, this.#sandbox, stage.journal, carried?.player);
+    } else player = new Replayer(/** @type {any} */ (config.script), carried?.player);
+    if (config.paced) stage.pace();
+    const position = carried?.position ?? startingPosition(stage.clock.reached);
+    this.#loop = new Loop(stage, reader, player, config.loop, position);
+  }
+
+  /** @param {{action: number | null} | null} answer */
+  run(answer) {
+    return this.#loop?.run(answer);
+  }
+
+  /** What the next document needs in order to continue the episode. */
+  async carry() {
+    if (!this.#loop) return null;
+    const sandbox = await this.#sandbox?.call('{"carry":true}');
+    return { position: this.#loop.position, player: this.#loop.player.state, sandbox };
+  }
+
+  stay() {
+    this.#stage.clock.halted = null;
+  }
+
+  /** @param {string} url */
+  leave(url) {
+    this.#leave?.(url);
+  }
+}

@@ -1,0 +1,58 @@
+import { define, describe, listen, scope } from "./native.js";
+
+const MAX_ENTRIES = 50;
+
+/** @typedef {{kind: string, detail: string, count: number, stack?: string}} Note */
+
+/** What happened on the page that its user should hear of, each thing once, with a count. */
+export class Journal {
+  /** @type {Map<string, Note>} */
+  #notes = new Map();
+
+  /** @param {string} kind @param {string} detail @param {string} [stack] */
+  note(kind, detail, stack) {
+    const key = `${kind} ${detail}`;
+    const known = this.#notes.get(key);
+    if (known) known.count++;
+    else if (this.#notes.size < MAX_ENTRIES) {
+      this.#notes.set(key, { kind, detail: detail.slice(0, 500), count: 1, stack: stack?.slice(0, 2000) });
+    }
+  }
+
+  /** The notes since the last call. */
+  take() {
+    const notes = [...this.#notes.values()];
+    this.#notes.clear();
+    return notes;
+  }
+}
+
+/** Records a game's own errors, and dismisses its dialogs, which would stop the page. @param {Journal} journal */
+export function watchPage(journal) {
+  /** @param {any} error @param {string} [fallback] */
+  function failed(error, fallback) {
+    const stack = typeof error?.stack === "string" ? error.stack : undefined;
+    journal.note("game-error", describe(error ?? fallback), stack);
+  }
+  listen(scope, ["error"], (event) => event.target === scope && failed(event.error, event.message));
+  listen(scope, ["unhandledrejection"], (event) => failed(event.reason));
+
+  const answers = { alert: undefined, confirm: false, prompt: null, print: undefined };
+  for (const [name, answer] of Object.entries(answers)) {
+    define(scope, name, (text = "") => {
+      journal.note("dialog", `${name}(${describe(text)})`);
+      return answer;
+    });
+  }
+  define(scope, "open", (url = "") => {
+    journal.note("dialog", `window.open(${describe(url)})`);
+    return null;
+  });
+}
+
+/** Each console call would be sent to the driver, which costs more than a step. */
+export function silenceConsole() {
+  for (const name of Object.keys(scope.console)) {
+    if (typeof scope.console[name] === "function" && name !== "createTask") scope.console[name] = () => {};
+  }
+}

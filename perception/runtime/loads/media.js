@@ -1,0 +1,166 @@
+// Audio and video elements: they load in their turn, and play silently on game time.
+import { afterConstruct, afterSet, define, fire, listen, muteTrusted, override, wrap } from "../native.js";
+
+/** @import { Clock } from "../clock/clock.js" */
+/** @import { Timer } from "../clock/queue.js" */
+/** @import { PendingLoad } from "./loads.js" */
+
+const LOADED = ["loadstart", "durationchange", "loadedmetadata", "loadeddata", "canplay", "canplaythrough"];
+const MUTED = [...LOADED, "progress", "suspend", "stalled", "emptied", "abort", "error", "volumechange"];
+
+/** One element's position and its end. */
+class Playback {
+  paused = true;
+  ended = false;
+  #position = 0;
+  #since = 0;
+  /** @type {Timer | null} */
+  #end = null;
+  /** @type {PendingLoad | null} */
+  #load = null;
+  #media;
+  #clock;
+
+  /** @param {HTMLMediaElement} media @param {Clock} clock */
+  constructor(media, clock) {
+    this.#media = media;
+    this.#clock = clock;
+    listen(media, MUTED, muteTrusted);
+  }
+
+  get position() {
+    const played = this.paused ? 0 : ((this.#clock.read() - this.#since) / 1000) * this.#media.playbackRate;
+    return Math.min(this.#position + played, this.#media.duration || 0);
+  }
+
+  load() {
+    const media = this.#media;
+    this.#load?.finish();
+    this.paused = true;
+    this.seek(0);
+    if (media.preload === "none") media.preload = "auto";
+    let polls = 0;
+    const poll = () => {
+      // The browser looks for a source only after the running script, so the first state tells nothing.
+      const failed = media.error || (++polls > 1 && media.networkState % media.NETWORK_NO_SOURCE === 0);
+      if (!failed && media.readyState < media.HAVE_ENOUGH_DATA) return;
+      load.finish(() => {
+        if (this.#load !== load) return;
+        if (!failed || media.error)
+          for (const type of failed ? ["error"] : LOADED) fire(media, new Event(type));
+        this.seek(this.#position);
+        if (!failed && media.autoplay) this.play();
+      });
+    };
+    const load = this.#clock.loads.add("a sound or a video", {
+      url: media.src || "a media source",
+      begin: poll,
+      poll,
+    });
+    this.#load = load;
+  }
+
+  /** @param {number} position */
+  seek(position) {
+    const media = this.#media;
+    this.#position = position;
+    this.#since = this.#clock.now;
+    this.ended = false;
+    this.#clock.cancel(this.#end);
+    const left = Math.max(1, Math.round(((media.duration - position) * 1000) / media.playbackRate));
+    if (this.paused || !Number.isFinite(left)) return;
+    this.#end = this.#clock.at(this.#clock.now + left, () => {
+      if (media.loop) return this.seek(0);
+      this.pause();
+      this.ended = true;
+      this.tell("ended");
+    });
+  }
+
+  play() {
+    if (!this.paused) return;
+    this.paused = false;
+    this.seek(this.ended ? 0 : this.#position);
+    this.tell("play", "playing");
+  }
+
+  pause() {
+    if (this.paused) return;
+    const { position } = this;
+    this.paused = true;
+    this.seek(position);
+    this.tell("timeupdate", "pause");
+  }
+
+  /** @param {...string} types */
+  tell(...types) {
+    for (const type of types) this.#clock.defer(() => fire(this.#media, new Event(type)));
+  }
+}
+
+/** @param {Clock} clock @returns {(element: Element) => void} takes an element that came from markup */
+export function installMedia(clock) {
+  const prototype = HTMLMediaElement.prototype;
+  /** @type {WeakMap<object, Playback>} */
+  const playbacks = new WeakMap();
+
+  /** @param {HTMLMediaElement} media */
+  function playback(media) {
+    if (!playbacks.has(media)) playbacks.set(media, new Playback(media, clock));
+    return /** @type {Playback} */ (playbacks.get(media));
+  }
+
+  /** @param {any} media */
+  function adopt(media) {
+    if (!(media instanceof HTMLMediaElement) || playbacks.has(media)) return;
+    if (media.src || media.firstElementChild) playback(media).load();
+  }
+
+  afterConstruct("Audio", adopt);
+  afterSet(prototype, ["src"], (media) => playback(media).load());
+  wrap(
+    prototype,
+    "load",
+    (original) =>
+      function () {
+        original.call(this);
+        playback(this).load();
+      },
+  );
+  define(
+    prototype,
+    "play",
+    /** @this {HTMLMediaElement} */ async function () {
+      adopt(this);
+      playback(this).play();
+    },
+  );
+  define(
+    prototype,
+    "pause",
+    /** @this {HTMLMediaElement} */ function () {
+      playbacks.get(this)?.pause();
+    },
+  );
+  override(prototype, "paused", {
+    get() {
+      return playbacks.get(this)?.paused ?? true;
+    },
+  });
+  override(prototype, "ended", {
+    get() {
+      return playbacks.get(this)?.ended ?? false;
+    },
+  });
+  override(prototype, "currentTime", {
+    get() {
+      return playbacks.get(this)?.position ?? 0;
+    },
+    set(position) {
+      adopt(this);
+      playbacks.get(this)?.seek(Number(position));
+      playbacks.get(this)?.tell("seeked");
+    },
+  });
+  return (element) => adopt(element.localName === "source" ? element.parentElement : element);
+}

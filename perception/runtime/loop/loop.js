@@ -1,0 +1,203 @@
+// The tick loop: send the inputs that are due, pass time, observe, and let a player say what follows.
+//
+// It returns whenever it needs the driver, and carries on from `position` when it is called again, in this
+// document or the next.
+import { realNow } from "../native.js";
+import { absorb, hex, newDigest } from "./digest.js";
+
+/** @import { Input } from "../input/controls.js" */
+/** @import { Stage } from "../stage.js" */
+/** @import { Player } from "./player.js" */
+/** @import { Replayer } from "./replayer.js" */
+/** @import { Observation, Reader } from "./reader.js" */
+/** @typedef {{atMs: number, input?: Input, resume?: true}} Scheduled */
+/** @typedef {{need: string, [detail: string]: unknown}} Need */
+/** @typedef {ReturnType<typeof startingPosition>} Position */
+
+/**
+ * @typedef {object} LoopConfig
+ * @property {boolean} trusted inputs go through the driver
+ * @property {boolean} trace every observation goes to the driver
+ * @property {boolean} live time goes on while the driver decides
+ * @property {number | null} pictureEveryMs stops for a picture this often
+ * @property {number | null} drawFromMs draws from this time on
+ */
+
+const BATCH_MS = 200;
+const BATCH_CHARACTERS = 4_000_000;
+const OBSERVATIONS_PER_MARK = 100;
+
+/** @param {number} zero the clock's time at game time 0 */
+export function startingPosition(zero) {
+  return {
+    zero,
+    /** @type {Scheduled[]} */
+    queue: [],
+    nextMs: 0,
+    observedMs: 0,
+    observations: 0,
+    pictureMs: 0,
+    digest: newDigest(),
+    score: 0,
+    reading: "null",
+    reads: 0,
+    scores: 0,
+  };
+}
+
+function emptyBatch() {
+  return {
+    /** @type {[number, number][]} */
+    observed: [],
+    /** @type {object[]} */
+    inputs: [],
+    /** @type {string[]} */
+    marks: [],
+    /** @type {Record<string, unknown>[]} */
+    trace: [],
+  };
+}
+
+export class Loop {
+  #batch = emptyBatch();
+  #characters = 0;
+  /** Lets time pass until the driver answers. @type {{stop: boolean, done: Promise<void>} | null} */
+  #idling = null;
+  /** The trace of an observation that awaits the driver's answer. @type {Record<string, unknown> | null} */
+  #unanswered = null;
+  #stage;
+  #reader;
+  #config;
+
+  /**
+   * @param {Stage} stage @param {Reader} reader @param {Player | Replayer} player
+   * @param {LoopConfig} config @param {Position} position
+   */
+  constructor(stage, reader, player, config, position) {
+    this.#stage = stage;
+    this.#reader = reader;
+    this.player = player;
+    this.#config = config;
+    this.position = position;
+  }
+
+  /** @param {{action: number | null} | null} answer to the last decision that was needed */
+  async run(answer) {
+    if (this.#idling) {
+      this.#idling.stop = true;
+      await this.#idling.done;
+      this.#idling = null;
+    }
+    if (answer && "answer" in this.player) {
+      await this.player.answer(answer.action, this.position);
+      if (this.#unanswered) this.#batch.trace.push({ ...this.#unanswered, action: answer.action });
+      this.#unanswered = null;
+    }
+    const need = await this.#untilNeed(realNow() + BATCH_MS);
+    if (need.need === "decision" && this.#config.live) this.#idle();
+    return { ...need, ...this.#report() };
+  }
+
+  /** @param {number} deadline @returns {Promise<Need>} */
+  async #untilNeed(deadline) {
+    const { position } = this;
+    const stage = this.#stage;
+    const { pictureEveryMs, drawFromMs } = this.#config;
+    for (;;) {
+      const scheduled = position.queue[0];
+      const dueMs = scheduled ? scheduled.atMs : position.nextMs;
+      const picture = pictureEveryMs !== null && position.pictureMs <= dueMs;
+      if (drawFromMs !== null) stage.drawing.resting = dueMs < drawFromMs;
+      if (!(await stage.runTo(position.zero + (picture ? position.pictureMs : dueMs)))) {
+        return /** @type {Need} */ (stage.clock.halted);
+      }
+      let need;
+      if (picture) {
+        need = { need: "picture", atMs: position.pictureMs };
+        position.pictureMs += pictureEveryMs;
+      } else need = await (scheduled ? this.#send(scheduled) : this.#observe());
+      if (need) return need;
+      if (realNow() > deadline || this.#characters > BATCH_CHARACTERS) return { need: "nothing" };
+    }
+  }
+
+  get #nowMs() {
+    return this.#stage.clock.reached - this.position.zero;
+  }
+
+  /** @param {Scheduled} scheduled @returns {Promise<Need | undefined>} */
+  async #send({ input, resume }) {
+    this.position.queue.shift();
+    const strokes = input ? this.#stage.controls.plan(input) : [];
+    if (!resume && !strokes.length) return;
+    this.#batch.inputs.push({ after: this.position.observations, atMs: this.#nowMs, input, resume });
+    if (resume) return { need: "resume" };
+    if (this.#config.trusted && !document.pointerLockElement) {
+      this.#stage.trusted.expect(strokes);
+      return { need: "input", strokes };
+    }
+    await this.#stage.dispatch(strokes);
+  }
+
+  /** @returns {Promise<Need | undefined>} */
+  async #observe() {
+    const { position } = this;
+    const seen = this.#reader.observe();
+    if (this.#stage.clock.halted) return;
+    const sinceMs = this.#nowMs - position.observedMs;
+    const run = this.#batch.observed.at(-1);
+    if (run?.[0] === sinceMs) run[1]++;
+    else this.#batch.observed.push([sinceMs, 1]);
+    position.observedMs += sinceMs;
+    position.observations++;
+    absorb(position.digest, seen.raw);
+    absorb(position.digest, seen.reading);
+    if (position.observations % OBSERVATIONS_PER_MARK === 0) this.#batch.marks.push(hex(position.digest));
+
+    const need = await this.player.follow(seen, position);
+    this.#tally(seen);
+    if (this.#config.trace) this.#trace(seen, need?.need === "decision");
+    return need;
+  }
+
+  /** @param {Observation} seen */
+  #tally({ readError, scoreError, score, reading }) {
+    const { position } = this;
+    const { journal } = this.#stage;
+    if (readError === undefined) position.reads++;
+    else journal.note("read-error", readError);
+    if (scoreError === undefined) position.scores++;
+    else journal.note("score-error", scoreError);
+    position.score = score;
+    position.reading = reading;
+  }
+
+  /** @param {Observation} seen @param {boolean} unanswered */
+  #trace({ raw, reading }, unanswered) {
+    const { state, action } = /** @type {import("../sandbox/policy.js").Outcome} */ (this.player.outcome);
+    const step = { gameMs: this.position.observedMs, raw, reading, state, action };
+    this.#characters += raw.length + (state?.length ?? 0);
+    if (unanswered) this.#unanswered = step;
+    else this.#batch.trace.push(step);
+  }
+
+  #idle() {
+    const stage = this.#stage;
+    const idling = { stop: false, done: Promise.resolve() };
+    idling.done = (async () => {
+      // Whole milliseconds at a time, so that the answer lands no later than it arrives.
+      while (!idling.stop && (await stage.runTo(stage.clock.reached + 1)));
+    })();
+    this.#idling = idling;
+  }
+
+  #report() {
+    const { observedMs, digest, score, reading, reads, scores } = this.position;
+    const batch = this.#batch;
+    this.#batch = emptyBatch();
+    this.#characters = 0;
+    const { steps, asked, states, actions } = /** @type {Player["state"]} */ (this.player.state);
+    const totals = { gameMs: observedMs, digest: hex(digest), score, reading, reads, scores };
+    return { ...batch, totals: { ...totals, steps, asked, states, actions } };
+  }
+}

@@ -1,0 +1,36 @@
+import { FRAME_MS } from "../clock/clock.js";
+import { realNow, realSleep } from "../native.js";
+
+// Later than this, frames go undrawn until the game has caught up.
+const SKIP_AFTER_MS = 2 * FRAME_MS;
+// Later than this, as after a download, the lost time is forgiven rather than rushed through.
+const FORGIVE_AFTER_MS = 1000;
+
+/** Runs the clock at the speed of real time. */
+export class Pacer {
+  /** Real time less game time. @type {number | null} */
+  #offset = null;
+  #clock;
+  #drawing;
+
+  /** @param {import("../clock/clock.js").Clock} clock @param {import("../drawing.js").Drawing} drawing */
+  constructor(clock, drawing) {
+    this.#clock = clock;
+    this.#drawing = drawing;
+  }
+
+  /** As `Clock.runTo`. @param {number} target */
+  async runTo(target) {
+    const clock = this.#clock;
+    do {
+      const next = Math.min(target, clock.nextFrame);
+      this.#offset ??= realNow() - clock.reached;
+      const late = realNow() - this.#offset - next;
+      if (late > FORGIVE_AFTER_MS) this.#offset = null;
+      this.#drawing.resting = late > SKIP_AFTER_MS;
+      if (next > clock.reached && (await clock.runTo(clock.reached)) && late < 0) await realSleep(-late);
+      if (!(await clock.runTo(next))) return false;
+    } while (clock.reached < target);
+    return true;
+  }
+}

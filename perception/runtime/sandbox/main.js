@@ -1,0 +1,46 @@
+// Entry point of the sandbox: a worker whose own content security policy forbids every load and `eval`.
+import { turn } from "../clock/turns.js";
+import { describe, parse, scope, stringify } from "../native.js";
+import { ANSWERED, ASKED, Channel, RUNNING, SCRIPTS } from "./channel.js";
+import { Policy } from "./policy.js";
+import { lockDown, Scripts } from "./scripts.js";
+
+export function main() {
+  const post = scope.postMessage.bind(scope);
+  scope.onmessage = async (/** @type {MessageEvent} */ event) => {
+    const channel = new Channel(event.data);
+    await turn();
+    lockDown();
+    post("started");
+    serve(channel);
+  };
+}
+
+/** @param {Channel} channel */
+async function serve(channel) {
+  const { header } = channel;
+  const scripts = new Scripts((name) => {
+    header[RUNNING] = SCRIPTS.indexOf(name);
+  });
+  /** @type {Policy | undefined} */
+  let policy;
+  for (let sequence = 1; ; sequence++) {
+    while (Atomics.load(header, ASKED) !== sequence) Atomics.wait(header, ASKED, sequence - 1);
+    const request = parse(channel.receive());
+    let answer;
+    try {
+      if (request.load) {
+        policy = new Policy(request.load, scripts);
+        await policy.compile(request.carried);
+      }
+      if (request.info) answer = await policy?.step(request);
+      else if (request.chosen !== undefined) answer = await policy?.aim(request.chosen);
+      else answer = request.carry ? policy?.carry() : {};
+      answer = stringify(answer);
+    } catch (error) {
+      const failure = describe(error).replace(/^Error: |Failed to execute 'importScripts' on '\w+': /, "");
+      answer = stringify({ script: SCRIPTS[header[RUNNING]], failure });
+    }
+    channel.send(answer, ANSWERED, sequence);
+  }
+}

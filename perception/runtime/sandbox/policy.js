@@ -1,0 +1,250 @@
+// One step inside the sandbox: raw frame, extractor, guard, `askWhen`, engine, aim.
+import { turn } from "../clock/turns.js";
+import { describe, parse, stringify } from "../native.js";
+import { fnv1a, Stream, streamStart } from "../random.js";
+import { guard, withoutCounters } from "./guard.js";
+
+/** @import { Scripts } from "./scripts.js" */
+
+const MAX_STATE_CHARACTERS = 200_000;
+
+/**
+ * @typedef {object} PolicyConfig
+ * @property {"teacher" | "random" | "idle" | "host"} engine
+ * @property {string} extractor
+ * @property {string | null} teacher
+ * @property {string | null} askWhen
+ * @property {Record<string, number>} params
+ * @property {{id: string, aims: Record<string, string>}[]} actions `aims` are expressions over the state
+ * @property {number} seed for the scripts' randomness
+ * @property {number} engineSeed for the random engine's
+ * @property {boolean} onChange
+ * @property {boolean} scoreFromState
+ * @property {boolean} showState
+ */
+
+/**
+ * @typedef {object} Question
+ * @property {unknown} raw
+ * @property {string} [readError]
+ * @property {{lagMs: number, nowMs: number}} info
+ * @property {"first" | "due" | "changed" | "never"} decide
+ */
+
+/**
+ * @typedef {object} Outcome
+ * @property {boolean} [due] a decision was due, whether or not the engine was asked
+ * @property {boolean} [asked]
+ * @property {number} [action] an index into the actions
+ * @property {Record<string, any>} [aimed] what the action's expressions gave
+ * @property {string} [state] JSON
+ * @property {{over: boolean, score: unknown}} [reading]
+ * @property {string[]} [stripped]
+ * @property {[string, string][]} [errors] script and message
+ */
+
+export class Policy {
+  #config;
+  #scripts;
+  #actionIds;
+  #streams;
+  /** @type {Record<string, any>} */
+  #compiled = {};
+  /** @type {Record<string, (state: unknown) => any>[]} */
+  #aims = [];
+  #memory = {};
+  /** @type {any} */
+  #state = null;
+  #text = "null";
+  #signature = "";
+  /** @type {Stream | null} */
+  #stateStream = null;
+
+  /** @param {PolicyConfig} config @param {Scripts} scripts */
+  constructor(config, scripts) {
+    this.#config = config;
+    this.#scripts = scripts;
+    this.#actionIds = new Set(config.actions.map(({ id }) => id.toLowerCase()));
+    this.#streams = {
+      extractor: new Stream(streamStart(config.seed, 1)),
+      askWhen: new Stream(streamStart(config.seed, 1)),
+      engine: new Stream(config.engineSeed ^ 0x5bd1e995 || 1),
+    };
+  }
+
+  #extractorRandom = () => this.#streams.extractor.fraction();
+  #askRandom = () => this.#streams.askWhen.fraction();
+  /** The teacher must answer a state the same way every time, so the state seeds it. */
+  #stateRandom = () => {
+    this.#stateStream ??= new Stream(streamStart(fnv1a(this.#text), 1));
+    return this.#stateStream.fraction();
+  };
+
+  /** @param {ReturnType<Policy["carry"]> | null} carried from the last document's sandbox */
+  async compile(carried) {
+    const { extractor, teacher, askWhen, actions, params, seed } = this.#config;
+    const evaluate = (/** @type {string} */ name, /** @type {string} */ source) =>
+      this.#scripts.evaluate(name, source, params);
+    this.#scripts.random = this.#extractorRandom;
+    this.#compiled.extractor = await evaluate("extractor", extractor);
+    if (teacher) this.#compiled.teacher = await evaluate("teacher", teacher);
+    if (askWhen) this.#compiled.askWhen = await evaluate("askWhen", `(state) => (${askWhen}\n)`);
+    for (const action of actions) {
+      /** @type {Record<string, any>} */
+      const aims = {};
+      for (const [field, source] of Object.entries(action.aims)) {
+        aims[field] = await evaluate("aim", `(state) => (${source}\n)`);
+      }
+      this.#aims.push(aims);
+    }
+    this.#streams.extractor = new Stream(streamStart(seed, 1));
+    if (!carried) return;
+    this.#memory = carried.memory;
+    this.#signature = carried.signature;
+    for (const [index, stream] of Object.values(this.#streams).entries())
+      stream.state = carried.streams[index];
+  }
+
+  carry() {
+    const streams = Object.values(this.#streams).map((stream) => stream.state);
+    return { memory: this.#memory, signature: this.#signature, streams };
+  }
+
+  /** @param {Question} question @returns {Promise<Outcome>} */
+  async step(question) {
+    const { onChange, scoreFromState, showState } = this.#config;
+    /** @type {Outcome} */
+    const outcome = {};
+    const extracted = this.#extract(question, outcome);
+    await turn();
+    if (showState) outcome.state = this.#text;
+    if (scoreFromState && extracted)
+      outcome.reading = { over: Boolean(this.#state?.over), score: this.#state?.score };
+    const signature = onChange ? stringify(this.#state, withoutCounters) : "";
+    if (question.decide === "never" || outcome.reading?.over) return outcome;
+    if (question.decide === "changed" && signature === this.#signature) return outcome;
+    this.#signature = signature;
+    outcome.due = true;
+    if (
+      !extracted ||
+      (question.decide !== "first" && this.#compiled.askWhen && !(await this.#asks(outcome)))
+    ) {
+      return outcome;
+    }
+    outcome.asked = true;
+    outcome.action = this.#choose(outcome);
+    await turn();
+    if (outcome.action === undefined) return outcome;
+    return this.aim(outcome.action, outcome);
+  }
+
+  /** @param {Question} question @param {Outcome} outcome @returns {boolean} whether there is a state */
+  #extract({ raw, readError, info }, outcome) {
+    let problem = readError;
+    if (problem === undefined) {
+      try {
+        this.#scripts.enter("extractor", this.#extractorRandom, info.nowMs);
+        const state = this.#compiled.extractor(raw, this.#memory, info);
+        if (state instanceof Promise) throw new TypeError("it returned a promise; it must not be async");
+        const text = stringify(state) ?? "null";
+        if (text.length > MAX_STATE_CHARACTERS) {
+          throw new RangeError(
+            `the state has ${text.length} characters of JSON; the limit is ${MAX_STATE_CHARACTERS}`,
+          );
+        }
+        /** @type {string[]} */
+        const stripped = [];
+        this.#state = guard(parse(text), this.#actionIds, stripped);
+        this.#text = stripped.length ? stringify(this.#state) : text;
+        if (stripped.length) outcome.stripped = stripped.slice(0, 100);
+        return true;
+      } catch (error) {
+        problem = failed(outcome, "extractor", error);
+      }
+    }
+    this.#state = { extractorError: problem };
+    this.#text = stringify(this.#state);
+    return false;
+  }
+
+  /** @param {Outcome} outcome */
+  async #asks(outcome) {
+    let asks = true;
+    try {
+      this.#scripts.enter("askWhen", this.#askRandom);
+      asks = Boolean(this.#compiled.askWhen(this.#state));
+    } catch (error) {
+      failed(outcome, "askWhen", error);
+    }
+    await turn();
+    return asks;
+  }
+
+  /** @param {Outcome} outcome @returns {number | undefined} */
+  #choose(outcome) {
+    const { engine, actions } = this.#config;
+    if (engine === "random") return Math.floor(this.#streams.engine.fraction() * actions.length);
+    if (engine !== "teacher") return undefined;
+    try {
+      this.#stateStream = null;
+      this.#scripts.enter("teacher", this.#stateRandom);
+      return heaviest(this.#compiled.teacher(this.#state), actions);
+    } catch (error) {
+      failed(outcome, "teacher", error);
+      return undefined;
+    }
+  }
+
+  /** Works out where an action points. @param {number} action @param {Outcome} outcome */
+  async aim(action, outcome = { action }) {
+    for (const [field, expression] of Object.entries(this.#aims[action])) {
+      outcome.aimed ??= {};
+      try {
+        this.#stateStream = null;
+        this.#scripts.enter("aim", this.#stateRandom);
+        outcome.aimed[field] = coordinates(
+          expression(this.#state),
+          field === "look" ? ["dx", "dy"] : ["x", "y"],
+        );
+      } catch (error) {
+        failed(outcome, "aim", error);
+      }
+      await turn();
+    }
+    return outcome;
+  }
+}
+
+/** @param {Outcome} outcome @param {string} script @param {unknown} error */
+function failed(outcome, script, error) {
+  const message = describe(error);
+  outcome.errors = [...(outcome.errors ?? []), [script, message]];
+  return message;
+}
+
+/** @param {any} answer an action's id, or weights by id @param {{id: string}[]} actions */
+function heaviest(answer, actions) {
+  let best = -1;
+  let most = 0;
+  for (let index = 0; index < actions.length; index++) {
+    const { id } = actions[index];
+    const weight = typeof answer === "string" ? Number(answer === id) : answer?.[id];
+    if (typeof weight === "number" && weight > most && weight < Infinity) [best, most] = [index, weight];
+  }
+  if (best >= 0) return best;
+  const ids = actions.map(({ id }) => id).join(", ");
+  throw new TypeError(
+    `it answered ${stringify(answer)?.slice(0, 100)}, which chooses none of the actions (${ids})`,
+  );
+}
+
+/** @param {any} value @param {string[]} names @returns {object | undefined} nothing when there is no target */
+function coordinates(value, names) {
+  if (value === null || value === undefined) return undefined;
+  if (!names.every((name) => Number.isFinite(value[name]))) {
+    throw new TypeError(`it gave ${stringify(value)?.slice(0, 100)}, not {${names.join(", ")}}`);
+  }
+  const bound = (/** @type {string} */ name) =>
+    name.length === 1 ? Math.min(1, Math.max(0, value[name])) : Math.round(value[name]);
+  return Object.fromEntries(names.map((name) => [name, bound(name)]));
+}
