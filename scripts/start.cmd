@@ -1,0 +1,1 @@
+@"%~dp0python.cmd" "%~dp0launch.py" %*
