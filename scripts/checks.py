@@ -72,7 +72,7 @@ def main(arguments: list[str]) -> int:
             "ruff format": partial(tool, BIN, "ruff", "format", "--check"),
             "mypy": partial(tool, BIN, "mypy"),
             "lint-imports": partial(tool, BIN, "lint-imports", "--no-cache"),
-            "biome": partial(tool, node_bin, "biome", "ci"),
+            "biome": partial(tool, node_bin, "biome", "check"),
             "tsc": partial(tool, node_bin, "tsc"),
             "pytest": partial(tool, BIN, "python", "-m", "pytest", "--numprocesses", str(workers())),
         }
