@@ -1,0 +1,1 @@
+"""Game definitions, profiles and the library that holds them. Nothing here knows a browser."""

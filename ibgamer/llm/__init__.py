@@ -1,0 +1,1 @@
+"""The trainer's providers, prompts and reply schemas."""
