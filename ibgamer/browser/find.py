@@ -61,6 +61,11 @@ def has_display() -> bool:
     return sys.platform in ("darwin", "win32") or any(map(settings.text, ("DISPLAY", "WAYLAND_DISPLAY")))
 
 
+def wants_window() -> bool:
+    """Whether a watched game is shown, without `--headed`."""
+    return has_display() and not settings.flag("IBGAMER_HEADLESS", False)
+
+
 if __name__ == "__main__":
     try:
         print(find_browser())

@@ -161,5 +161,5 @@ def _unknown_keys(value: Any, location: tuple[str | int, ...]) -> Iterator[str]:
         for name, field in type(value).model_fields.items():
             yield from _unknown_keys(getattr(value, name), (*location, field.alias or name))
     elif isinstance(value, list | dict):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _unknown_keys(item, (*location, key))
+        for part, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _unknown_keys(item, (*location, part))

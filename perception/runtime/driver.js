@@ -4,8 +4,8 @@ import { Loop, startingPosition } from "./loop/loop.js";
 import { Player } from "./loop/player.js";
 import { compileExpression, Reader } from "./loop/reader.js";
 import { Replayer } from "./loop/replayer.js";
-import { describe, parse, realNow, stringify } from "./native.js";
-import { holdNavigation } from "./navigation.js";
+import { describe, parse, realNow, scope, stringify } from "./native.js";
+import { Navigation } from "./navigation.js";
 import { Sandbox, ScriptFailure } from "./sandbox/client.js";
 
 /** @import { Input } from "./input/controls.js" */
@@ -15,6 +15,7 @@ import { Sandbox, ScriptFailure } from "./sandbox/client.js";
  * @property {string} read
  * @property {string | null} score
  * @property {boolean} paced
+ * @property {boolean} shown
  * @property {import("./loop/loop.js").LoopConfig} loop
  * @property {import("./loop/player.js").PlayerConfig} [player]
  * @property {import("./loop/replayer.js").Script} [script]
@@ -25,8 +26,8 @@ export class Driver {
   #sandbox = null;
   /** @type {Loop | null} */
   #loop = null;
-  /** @type {((url: string) => void) | null} */
-  #leave = null;
+  /** @type {Navigation | null} */
+  #navigation = null;
   #stage;
   #afterBoot;
 
@@ -34,6 +35,7 @@ export class Driver {
   constructor(stage, afterBoot) {
     this.#stage = stage;
     this.#afterBoot = afterBoot;
+    if (scope.top === scope) this.#navigation = new Navigation(stage.clock);
   }
 
   /** @param {string} request JSON of a method's name and its arguments @returns {Promise<string>} JSON */
@@ -52,8 +54,8 @@ export class Driver {
 
   /** Takes charge of this document. @param {{style: string | null, sandbox: any}} options */
   attach({ style, sandbox }) {
-    this.#stage.clock.halted = null;
-    this.#leave ??= holdNavigation(this.#stage.clock);
+    this.#navigation ??= new Navigation(this.#stage.clock);
+    if (scope.top !== scope) scope.focus();
     if (sandbox) this.#sandbox ??= new Sandbox(sandbox);
     if (style)
       document.documentElement.append(Object.assign(document.createElement("style"), { textContent: style }));
@@ -117,7 +119,7 @@ export class Driver {
       await this.#sandbox.load(config.player.policy, carried?.sandbox ?? null);
       player = new Player(config.player, this.#sandbox, stage.journal, carried?.player);
     } else player = new Replayer(/** @type {any} */ (config.script), carried?.player);
-    if (config.paced) stage.pace();
+    if (config.paced) stage.pace(config.shown);
     const position = carried?.position ?? startingPosition(stage.clock.reached);
     this.#loop = new Loop(stage, reader, player, config.loop, position);
   }
@@ -134,12 +136,17 @@ export class Driver {
     return { position: this.#loop.position, player: this.#loop.player.state, sandbox };
   }
 
+  /** A frame of this document holds the game from now on. */
+  handOver() {
+    this.#navigation?.forbid();
+  }
+
   stay() {
-    this.#stage.clock.halted = null;
+    this.#navigation?.stay();
   }
 
   /** @param {string} url */
   leave(url) {
-    this.#leave?.(url);
+    this.#navigation?.leave(url);
   }
 }

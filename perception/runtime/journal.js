@@ -15,7 +15,8 @@ export class Journal {
     const known = this.#notes.get(key);
     if (known) known.count++;
     else if (this.#notes.size < MAX_ENTRIES) {
-      this.#notes.set(key, { kind, detail: detail.slice(0, 500), count: 1, stack: stack?.slice(0, 2000) });
+      const [text, trace] = [detail.slice(0, 500), stack?.slice(0, 2000)];
+      this.#notes.set(key, { kind, detail: text.toWellFormed(), count: 1, stack: trace?.toWellFormed() });
     }
   }
 

@@ -115,10 +115,19 @@ export function afterSet(prototype, names, changed) {
   );
 }
 
+/** Why a script or a page expression is of no use. @param {unknown} error */
+export function notCompiled(error) {
+  const problem = describe(error).replace(/^Error: |Failed to execute 'importScripts' on '\w+': /, "");
+  const hint = problem.startsWith("SyntaxError") ? " It must be one JavaScript expression." : "";
+  return `does not compile (${problem}).${hint}`;
+}
+
 /** One bounded line about anything that was thrown. @param {any} error @returns {string} */
 export function describe(error) {
   try {
-    return String(error?.message ? `${error.name}: ${error.message}` : error).slice(0, 500);
+    return String(error?.message ? `${error.name}: ${error.message}` : error)
+      .slice(0, 500)
+      .toWellFormed();
   } catch {
     return "a value that cannot be printed";
   }

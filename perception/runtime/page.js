@@ -15,18 +15,19 @@ const STORED_MARK = "__ibgamerStored";
 
 /** @param {PageConfig} config */
 export function main(config) {
-  if (scope.__ibgamer) return;
+  if (scope.__ibgamerRuntime) return;
   const stage = new Stage(config, parentStage());
   const { adapters, afterBoot } = installAdapters(config.adapters, config.seed !== null);
   define(scope, "__ibgamer", adapters);
-  define(adapters, "stage", stage);
-  define(adapters, "driver", new Driver(stage, afterBoot));
+  Object.defineProperty(scope, "__ibgamerRuntime", {
+    value: { stage, driver: new Driver(stage, afterBoot) },
+  });
   restoreStorage(config.storage);
 }
 
 /** @returns {Stage | undefined} */
 function parentStage() {
-  return scope.frameElement ? scope.parent.__ibgamer?.stage : undefined;
+  return scope.frameElement ? scope.parent.__ibgamerRuntime?.stage : undefined;
 }
 
 /** Writes the saved game once for each origin, so that a reload keeps what the game has saved since. */

@@ -32,10 +32,11 @@ export class Stage {
   /** @param {StageConfig} config @param {Stage | undefined} parent frames of one origin share a clock */
   constructor(config, parent) {
     /** @type {Journal} */
-    this.journal = parent?.journal ?? new Journal();
+    const journal = parent?.journal ?? new Journal();
     /** @type {Clock} */
-    this.clock = parent?.clock ?? new Clock(config.startAt, this.journal);
-    const { clock, journal } = this;
+    const clock = parent?.clock ?? new Clock(config.startAt, journal);
+    this.journal = journal;
+    this.clock = clock;
     const origin = clock.now - FRAME_MS;
     watchPage(journal);
     if (config.quiet) silenceConsole();
@@ -50,9 +51,9 @@ export class Stage {
     this.trusted = new TrustedInput();
   }
 
-  /** From now on, game time passes at the speed of real time. */
-  pace() {
-    this.#pacer = new Pacer(this.clock, this.drawing);
+  /** From now on, game time passes at the speed of real time. @param {boolean} shown someone is looking */
+  pace(shown) {
+    this.#pacer = new Pacer(this.clock, shown ? this.drawing : null);
   }
 
   /** @param {number} target @returns {Promise<boolean>} false if the clock is halted */

@@ -15,7 +15,6 @@ const FRACTION_NUDGE_MS = 1e-6;
 export function installTimers(clock, origin) {
   /** @type {Map<number, Timer>} */
   const timers = new Map();
-  // biome-ignore lint/security/noGlobalEval: a timer may be given source text
   const evaluate = scope.eval;
   let lastId = 0;
 

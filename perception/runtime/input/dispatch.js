@@ -134,8 +134,9 @@ export class Dispatcher {
 /** @param {Element} target */
 function focus(target) {
   const wanted = /** @type {HTMLElement | null} */ (target.closest(FOCUSABLE));
+  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
   if (wanted) wanted.focus({ preventScroll: true });
-  /** @type {HTMLElement | null} */ else (document.activeElement)?.blur();
+  else focused?.blur();
 }
 
 /** @param {PointerStroke} stroke */

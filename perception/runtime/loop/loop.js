@@ -175,7 +175,7 @@ export class Loop {
   /** @param {Observation} seen @param {boolean} unanswered */
   #trace({ raw, reading }, unanswered) {
     const { state, action } = /** @type {import("../sandbox/policy.js").Outcome} */ (this.player.outcome);
-    const step = { gameMs: this.position.observedMs, raw, reading, state, action };
+    const step = { gameMs: this.position.observedMs, lagMs: this.player.lagMs, raw, reading, state, action };
     this.#characters += raw.length + (state?.length ?? 0);
     if (unanswered) this.#unanswered = step;
     else this.#batch.trace.push(step);

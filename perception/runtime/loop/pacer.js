@@ -13,7 +13,7 @@ export class Pacer {
   #clock;
   #drawing;
 
-  /** @param {import("../clock/clock.js").Clock} clock @param {import("../drawing.js").Drawing} drawing */
+  /** @param {import("../clock/clock.js").Clock} clock @param {import("../drawing.js").Drawing | null} drawing */
   constructor(clock, drawing) {
     this.#clock = clock;
     this.#drawing = drawing;
@@ -27,7 +27,7 @@ export class Pacer {
       this.#offset ??= realNow() - clock.reached;
       const late = realNow() - this.#offset - next;
       if (late > FORGIVE_AFTER_MS) this.#offset = null;
-      this.#drawing.resting = late > SKIP_AFTER_MS;
+      if (this.#drawing) this.#drawing.resting = late > SKIP_AFTER_MS;
       if (next > clock.reached && (await clock.runTo(clock.reached)) && late < 0) await realSleep(-late);
       if (!(await clock.runTo(next))) return false;
     } while (clock.reached < target);

@@ -51,8 +51,14 @@ export class Player {
     this.#config = config;
     this.#sandbox = sandbox;
     this.#journal = journal;
-    Object.assign(this.state, carried);
+    // A new document has seen no key go down, so no action is in force.
+    Object.assign(this.state, carried, { action: -1 });
     this.#timing = timingFor(config.timing, this.state.recent);
+  }
+
+  /** What the extractor was last told. */
+  get lagMs() {
+    return this.#question.lagMs;
   }
 
   /** @param {Observation} seen @param {Position} position @returns {Promise<Need | undefined>} */
@@ -71,7 +77,7 @@ export class Player {
     const outcome = await this.#sandbox.call(question);
     this.#record(outcome);
     if (!error && outcome.errors?.[0][0] !== "extractor") state.states++;
-    if (outcome.reading) readScore({ score: undefined, ...outcome.reading }, seen);
+    if (outcome.reading) readScore({ over: outcome.reading.over, score: outcome.reading.score }, seen);
 
     if (maxScore !== null && seen.score >= maxScore) return { need: "end", ended: "won" };
     if (seen.over) return { need: "end", ended: "game-over" };
@@ -83,7 +89,7 @@ export class Player {
       position.queue.push({ atMs: nowMs, input: { keys: [], pointer: null } }, { atMs: nowMs, resume: true });
     } else if (!outcome.due) position.nextMs = nowMs + subStepMs(timing.tickMs);
     else if (outcome.asked && policy.engine === "host") {
-      return { need: "decision", state: outcome.state, gameMs: nowMs, step: state.steps };
+      return { need: "decision", state: outcome.state };
     } else this.#act(outcome, position);
   }
 

@@ -1,5 +1,5 @@
 // Reads the raw frame and the score from the page.
-import { describe, scope, stringify } from "../native.js";
+import { describe, notCompiled, scope, stringify } from "../native.js";
 import { MAX_RAW_CHARACTERS } from "../sandbox/channel.js";
 import { ScriptFailure } from "../sandbox/client.js";
 
@@ -22,7 +22,7 @@ export function compileExpression(field, source) {
   try {
     return evaluate(`(function () { return (${source.replace(/[\s;]+$/, "")}\n); })`);
   } catch (error) {
-    throw new ScriptFailure(field, describe(error));
+    throw new ScriptFailure(field, notCompiled(error));
   }
 }
 

@@ -11,6 +11,7 @@
 export class Replayer {
   state = { run: 0, used: 1, input: 0 };
   outcome = {};
+  lagMs = 0;
   #script;
 
   /** @param {Script} script @param {any} carried */

@@ -4,7 +4,10 @@ import { ANSWERED, ASKED, Channel, RUNNING, SCRIPTS } from "./channel.js";
 
 const RealWorker = scope.Worker;
 const SPIN_MS = 0.3;
-const SLOW_MS = 250;
+const SLOW_MS = 100;
+
+/** Tells the driver whom to blame if the page now crashes. @type {(script: string) => void} */
+const tell = console.debug.bind(console, "ibgamer is waiting for");
 
 /** A profile script that cannot be used; the episode ends. */
 export class ScriptFailure extends Error {
@@ -57,10 +60,10 @@ export class Sandbox {
   async #wait(sequence) {
     const { header } = this.#channel;
     for (let waited = 0; waited < this.#options.limitMs; waited += SLOW_MS) {
-      if (waited === SLOW_MS) scope.__ibgamerTell?.(SCRIPTS[header[RUNNING]]);
+      if (waited === SLOW_MS) tell(SCRIPTS[header[RUNNING]]);
       await Atomics.waitAsync(header, ANSWERED, sequence - 1, SLOW_MS).value;
       if (Atomics.load(header, ANSWERED) !== sequence) continue;
-      if (waited >= SLOW_MS) scope.__ibgamerTell?.("");
+      if (waited >= SLOW_MS) tell("nothing");
       return this.#answer();
     }
     this.#worker.terminate();

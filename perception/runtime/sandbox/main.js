@@ -1,6 +1,6 @@
 // Entry point of the sandbox: a worker whose own content security policy forbids every load and `eval`.
 import { turn } from "../clock/turns.js";
-import { describe, parse, scope, stringify } from "../native.js";
+import { describe, notCompiled, parse, scope, stringify } from "../native.js";
 import { ANSWERED, ASKED, Channel, RUNNING, SCRIPTS } from "./channel.js";
 import { Policy } from "./policy.js";
 import { lockDown, Scripts } from "./scripts.js";
@@ -38,7 +38,7 @@ async function serve(channel) {
       else answer = request.carry ? policy?.carry() : {};
       answer = stringify(answer);
     } catch (error) {
-      const failure = describe(error).replace(/^Error: |Failed to execute 'importScripts' on '\w+': /, "");
+      const failure = request.load ? notCompiled(error) : describe(error);
       answer = stringify({ script: SCRIPTS[header[RUNNING]], failure });
     }
     channel.send(answer, ANSWERED, sequence);

@@ -50,7 +50,7 @@ export class Scripts {
     delete scope.compiled;
     const value = compiled(Object.freeze({ ...params }));
     await turn();
-    if (typeof value !== "function") throw new Error(`is ${typeof value}, not a function`);
+    if (typeof value !== "function") throw new Error(`it is ${typeof value}, not a function`);
     return value;
   }
 

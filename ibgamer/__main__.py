@@ -1,0 +1,3 @@
+from ibgamer.cli.main import main
+
+main()

@@ -1,0 +1,83 @@
+"""Puts the verbs together, and turns every failure into a message and an exit code."""
+
+import io
+import signal
+import sys
+import warnings
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from dotenv import load_dotenv
+
+from ibgamer.cli.check import check
+from ibgamer.cli.library import library
+from ibgamer.cli.measure import measure
+from ibgamer.cli.output import print_json, remark
+from ibgamer.cli.play import play
+from ibgamer.cli.replay import replay
+from ibgamer.errors import EpisodeFailed, IbgamerError, IbgamerWarning
+from ibgamer.files import read_text
+
+app = typer.Typer(
+    name="ibgamer",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for verb in (play, replay, check, measure):
+    app.command()(verb)
+app.add_typer(library, name="library")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"ibgamer {metadata.version('ibgamer')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _ibgamer(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Plays browser games on an exact, very fast clock, with no help from the game."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    _show_each_warning_once()
+    try:
+        if Path(".env").is_file():
+            load_dotenv(stream=io.StringIO(read_text(Path(".env"))))
+        app()
+    except (IbgamerError, OSError) as error:
+        _fail(error)
+
+
+def _show_each_warning_once() -> None:
+    said: set[str] = set()
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        if str(message) not in said:
+            said.add(str(message))
+            remark("warning", message)
+
+    warnings.simplefilter("always", IbgamerWarning)
+    warnings.showwarning = show
+
+
+def _fail(error: Exception) -> NoReturn:
+    remark("error", error, "red")
+    if "--json" in sys.argv:
+        print_json({"error": str(error)})
+    sys.exit(1 if isinstance(error, EpisodeFailed) else 2)

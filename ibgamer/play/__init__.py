@@ -1,0 +1,1 @@
+"""Episodes, engines, replays and the pool that plays them."""

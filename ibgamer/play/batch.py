@@ -1,0 +1,56 @@
+"""What the tick loop reports each time that it returns. It comes from the page, so it is checked."""
+
+import json
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, FiniteFloat
+from pydantic.alias_generators import to_camel
+
+from ibgamer.play.replay_file import Ended
+
+
+class _FromPage(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
+class Totals(_FromPage):
+    game_ms: int = 0
+    digest: str = ""
+    score: FiniteFloat = 0
+    reading: str = "null"
+    reads: int = 0
+    scores: int = 0
+    states: int = 0
+    """Like `reads` and `scores`, how many observations it worked on."""
+    steps: int = 0
+    asked: int = 0
+    actions: dict[str, int] = {}
+
+
+class Observation(_FromPage):
+    """`raw`, `reading` and `state` are JSON, so that only those which are looked at need parsing."""
+
+    game_ms: int
+    lag_ms: int = 0
+    raw: str
+    reading: str
+    state: str | None = None
+    action: int | None = None
+    """An index into the profile's actions, when the engine answered."""
+
+    def parsed(self) -> dict[str, Any]:
+        parts = {"raw": self.raw, "score": self.reading, "state": self.state or "null"}
+        return {"gameMs": self.game_ms, **{name: json.loads(text) for name, text in parts.items()}}
+
+
+class Batch(_FromPage):
+    need: Literal["nothing", "end", "decision", "input", "resume", "picture", "navigation"]
+    ended: Ended | None = None
+    state: str = "null"
+    strokes: list[dict[str, Any]] = []
+    at_ms: int = 0
+    observed: list[tuple[int, int]]
+    inputs: list[dict[str, Any]]
+    marks: list[str]
+    trace: list[Observation]
+    totals: Totals

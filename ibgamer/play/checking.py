@@ -1,0 +1,101 @@
+"""The `check` job: is a seed the same game each time, drawn or not, and is another seed another game?"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ibgamer.games.game import Game
+from ibgamer.play.batch import Observation
+from ibgamer.play.differences import Difference, first_difference, likely_cause
+from ibgamer.play.engines import IDLE, RANDOM, RULES
+from ibgamer.play.events import Event, Listener, Phase, Traced, ignore
+from ibgamer.play.player import Player
+from ibgamer.play.pool import Pool
+from ibgamer.play.result import Result
+from ibgamer.play.setup import Setup
+from ibgamer.play.spec import EpisodeSpec
+
+_DRAWING = ("skipped drawing", 'The game depends on what it draws. Set "skipDrawing": false in game.json.')
+
+
+@dataclass(frozen=True)
+class CheckOptions:
+    seed: int = 101
+    seconds: float = 20
+    version: int | None = None
+    plays: int = 2
+    """How many to compare, besides the one that is drawn."""
+    parallel: bool = False
+    headed: bool = False
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    game: str
+    player: Player
+    results: list[Result]
+    """The last is the drawn one."""
+    difference: Difference | None
+    seed_ignored: bool
+
+    @property
+    def error(self) -> str | None:
+        return next((result.error for result in self.results if result.error), None)
+
+    @property
+    def same(self) -> bool:
+        return self.difference is None and self.error is None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game,
+            "version": self.player.version,
+            "engine": self.player.engine.name,
+            "seed": self.results[0].seed,
+            "same": self.same,
+            "difference": self.difference and self.difference.to_json(),
+            "seedIgnored": self.seed_ignored,
+            "error": self.error,
+            "steps": self.results[0].totals.steps,
+            "digests": [result.digest for result in self.results],
+        }
+
+
+def check(game: Game, options: CheckOptions, pool: Pool, listener: Listener = ignore) -> CheckReport:
+    player = _player(game, options)
+    spec = EpisodeSpec(Setup.of(game), player, options.seed, headed=options.headed, trace=True)
+    other_seed = replace(spec, page_seed=options.seed + 1, trace=False)
+    specs = [*[spec] * options.plays, replace(spec, draw=True), other_seed]
+    traces: list[list[Observation]] = [[] for _ in specs]
+
+    def hear(event: Event) -> None:
+        if isinstance(event, Traced):
+            traces[event.episode] += event.observations
+        elif isinstance(event, Phase):
+            traces[event.episode].clear()
+        listener(event)
+
+    *results, reseeded = pool.run(specs, hear, at_once=None if options.parallel else 1)
+    difference = None
+    for index in range(1, len(results)):
+        if difference := first_difference(traces[0], traces[index]):
+            cause, fix = likely_cause(game.definition, results[0], results[index])
+            if index == options.plays and _only_when_drawn(specs[index], results[index], pool, listener):
+                cause, fix = _DRAWING
+            difference = replace(difference, cause=cause, fix=fix)
+            break
+    seed_ignored = not results[0].error and reseeded.digest == results[0].digest
+    return CheckReport(game.id, player, results, difference, seed_ignored)
+
+
+def _only_when_drawn(spec: EpisodeSpec, drawn: Result, pool: Pool, listener: Listener) -> bool:
+    """A game that differs only now and then can do so on the drawn play by chance."""
+    return pool.run([replace(spec, trace=False)], listener)[0].digest == drawn.digest
+
+
+def _player(game: Game, options: CheckOptions) -> Player:
+    version = options.version or game.active_version()
+    if version is None:
+        engine = RANDOM if game.definition.controls else IDLE
+    else:
+        engine = RULES if game.profile(version).teacher else RANDOM
+    return Player.of(game, engine, version, options.seconds)

@@ -1,0 +1,148 @@
+"""Drives one episode: starts the game, then serves whatever the page's tick loop stops for."""
+
+import asyncio
+import json
+import time
+from typing import Any, get_args
+
+from playwright.async_api import Error
+from pydantic import ValidationError
+
+from ibgamer import settings
+from ibgamer.browser.lanes import Lane
+from ibgamer.browser.notes import Note
+from ibgamer.browser.spec import Skipping
+from ibgamer.browser.stage import DrawingNeeded, SandboxSpec, Stage
+from ibgamer.browser.tab import Tab, Unreachable
+from ibgamer.browser.watchdog import PROFILE_SCRIPTS, ScriptFailed
+from ibgamer.errors import EpisodeFailed
+from ibgamer.play.batch import Batch
+from ibgamer.play.engines import Question
+from ibgamer.play.events import Finished, Listener, Phase, Picture, Progress, Traced
+from ibgamer.play.player import Player
+from ibgamer.play.result import Result
+from ibgamer.play.spec import EpisodeSpec
+
+_LEVELS: tuple[Skipping, ...] = get_args(Skipping)
+_ANSWER_ATTEMPTS = 3
+
+
+def sandbox_spec(spin: bool = False) -> SandboxSpec:
+    return SandboxSpec(round(settings.number("IBGAMER_SCRIPT_SECONDS", 5) * 1000), spin)
+
+
+class Episode:
+    def __init__(self, index: int, spec: EpisodeSpec, tell: Listener) -> None:
+        self.result: Result | None = None
+        """From the moment that it opens; until it ends, it reads as stopped."""
+        self._index = index
+        self._spec = spec
+        self._tell = tell
+
+    async def run(self, lane: Lane, spin: bool, needed: dict[str, Skipping]) -> Result:
+        """`needed` remembers, by game, the most skipping that has been found safe."""
+        game = f"{self._spec.setup.source} {self._spec.setup.site.url}"
+        while True:
+            skipping = max(self._spec.skipping, needed.get(game, "all"), key=_LEVELS.index)
+            result = self.result = Result(self._spec.seed)
+            try:
+                await self._attempt(lane, result, skipping, spin)
+            except DrawingNeeded:
+                needed[game] = _LEVELS[_LEVELS.index(skipping) + 1]
+                continue
+            except (EpisodeFailed, Error) as error:
+                result.ended, result.error = "error", self._explain(error)
+                result.unplayable = isinstance(error, Unreachable) or _does_not_compile(error)
+            self._tell(Finished(self._index, result))
+            return result
+
+    async def _attempt(self, lane: Lane, result: Result, skipping: Skipping, spin: bool) -> None:
+        spec = self._spec
+        began = time.perf_counter()
+        self._tell(Phase(self._index, "opening"))
+        page = spec.setup.page(spec.seed if spec.page_seed is None else spec.page_seed, skipping, spec.headed)
+        async with Tab.open(lane, page) as tab:
+            stage = Stage(tab, sandbox_spec(spin) if isinstance(spec.player, Player) else None)
+            try:
+                await spec.setup.start(stage, lambda name: self._tell(Phase(self._index, name)))
+                result.scripts = dict(tab.traffic.scripts)
+                await self._play(stage, result, began)
+            finally:
+                result.notes, result.files = tab.notes.all(), tab.traffic.files
+            if failure := result.never_worked():
+                raise ScriptFailed(failure[0], f"it never worked: {failure[1]}")
+            if spec.end_screen:
+                result.end_screen = await tab.screenshot()
+
+    async def _play(self, stage: Stage, result: Result, began: float) -> None:
+        config = self._spec.config()
+        await stage.call("begin", config, None)
+        result.start_seconds = time.perf_counter() - began
+        self._tell(Phase(self._index, "playing"))
+        documents, answer = stage.documents, None
+        while True:
+            try:
+                batch = Batch.model_validate(await stage.call("run", answer))
+            except ValidationError:
+                raise EpisodeFailed("The page has tampered with the tick loop.") from None
+            result.absorb(batch)
+            result.play_seconds = time.perf_counter() - began - result.start_seconds
+            self._tell(Progress(self._index, batch.totals.game_ms, batch.totals.score))
+            if batch.trace:
+                self._tell(Traced(self._index, batch.trace))
+            if batch.ended:
+                result.ended = batch.ended
+                return
+            answer = await self._serve(stage, batch)
+            if stage.documents != documents:
+                documents = stage.documents
+                await stage.call("begin", config, stage.carried)
+
+    async def _serve(self, stage: Stage, batch: Batch) -> dict[str, Any] | None:
+        setup = self._spec.setup
+        match batch.need:
+            case "decision":
+                return {"action": await self._decide(stage, batch)}
+            case "input":
+                await stage.strike(batch.strokes)
+            case "resume":
+                await setup.run_steps(stage, setup.definition.resume, "resume")
+            case "picture":
+                self._tell(Picture(self._index, batch.at_ms, await stage.tab.screenshot("jpeg")))
+            case "navigation":
+                await stage.follow_navigation()
+        return None
+
+    async def _decide(self, stage: Stage, batch: Batch) -> int | None:
+        """An engine that keeps answering wrongly leaves the last decision in force."""
+        player = self._spec.player
+        assert isinstance(player, Player)
+        assert player.engine.decide
+        actions = {action.id: action.description for action in player.profile.actions}
+        totals = batch.totals
+        question = Question(json.loads(batch.state), actions, self._spec.seed, totals.steps, totals.game_ms)
+        for _ in range(_ANSWER_ATTEMPTS):
+            try:
+                choice = await asyncio.to_thread(player.engine.decide, question)
+            except Exception as error:
+                raise EpisodeFailed(f"The engine {player.engine.name} failed: {error!r}") from error
+            if isinstance(choice, str) and choice in actions:
+                return list(actions).index(choice)
+        stage.tab.notes.add(
+            Note(kind="engine-error", detail=f"it answered {choice!r:.80}, which is no action")
+        )
+        return None
+
+    def _explain(self, error: Exception) -> str:
+        player = self._spec.player
+        if isinstance(error, Error):
+            return f"The browser failed: {error.message.splitlines()[0]}"
+        if not isinstance(error, ScriptFailed):
+            return str(error)
+        of_profile = isinstance(player, Player) and error.script in (*PROFILE_SCRIPTS, "engine")
+        source = player.source if isinstance(player, Player) and of_profile else self._spec.setup.source
+        return f"{source}: {error}"
+
+
+def _does_not_compile(error: Exception) -> bool:
+    return isinstance(error, ScriptFailed) and error.problem.startswith("does not compile")

@@ -1,0 +1,66 @@
+"""How a job reports its progress. `episode` is an index into the list that was last `Planned`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ibgamer.play.batch import Observation
+from ibgamer.play.result import Result
+from ibgamer.play.setup import PhaseName
+
+
+class Event:
+    pass
+
+
+Listener = Callable[[Event], None]
+
+
+def ignore(event: Event) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Status(Event):
+    """What the job does next."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Planned(Event):
+    seeds: list[int]
+    budgets_ms: list[int]
+
+
+@dataclass(frozen=True)
+class Phase(Event):
+    """`opening` comes again, and voids what came before, when an episode restarts with more drawing."""
+
+    episode: int
+    name: PhaseName
+
+
+@dataclass(frozen=True)
+class Progress(Event):
+    episode: int
+    game_ms: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Traced(Event):
+    episode: int
+    observations: list[Observation]
+
+
+@dataclass(frozen=True)
+class Picture(Event):
+    episode: int
+    game_ms: int
+    jpeg: bytes
+
+
+@dataclass(frozen=True)
+class Finished(Event):
+    episode: int
+    result: Result

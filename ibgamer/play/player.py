@@ -1,0 +1,130 @@
+"""A profile, an engine and a clock: who plays an episode, as perception/runtime/loop/player.js needs it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ibgamer.errors import BadInput
+from ibgamer.games.definition import Definition
+from ibgamer.games.game import Game
+from ibgamer.games.inputs import Action
+from ibgamer.games.profile import Profile
+from ibgamer.play.engines import Engine
+
+MIN_PAUSED_TICK_MS = 32
+_BLIND_TICK_MS = 96
+
+
+@dataclass(frozen=True)
+class Pacing:
+    clock: Literal["paused", "simulated", "live"] = "paused"
+    lag_ms: tuple[int, int] = (0, 0)
+    """Simulated: the range of the lag. Live: the first is the earliest that an input lands."""
+    tick_ms: int | None = None
+    """In place of the profile's."""
+
+    @classmethod
+    def lagged(cls, low: int, high: int | None = None) -> "Pacing":
+        return cls("simulated", (low, low if high is None else high))
+
+
+@dataclass(frozen=True)
+class Player:
+    profile: Profile
+    source: str
+    """Names the profile in messages."""
+    engine: Engine
+    seconds: float
+    pacing: Pacing = Pacing()
+    version: int | None = None
+
+    @classmethod
+    def of(
+        cls,
+        game: Game,
+        engine: Engine,
+        version: int | None,
+        seconds: float | None = None,
+        pacing: Pacing | None = None,
+    ) -> "Player":
+        """`version` is None for a game that has no profile, which only blind engines can play."""
+        if version is None:
+            profile, source = _blind_profile(game, engine), f"{game.id}'s controls"
+        else:
+            profile, source = game.profile(version), str(game.profile_path(version))
+        if engine.built_in == "teacher" and not profile.teacher:
+            raise BadInput(f"{source} has no teacher (its rules as code). Train it, or try --engine random.")
+        seconds = seconds or game.definition.budgets.game_seconds
+        return cls(profile, source, engine, seconds, pacing or Pacing(), version)
+
+    @property
+    def tick_ms(self) -> int:
+        floor = MIN_PAUSED_TICK_MS if self.pacing.clock == "paused" else 0
+        return self.pacing.tick_ms or max(floor, self.profile.tick_ms)
+
+    def config(self, definition: Definition, seed: int, show_state: bool) -> dict[str, Any]:
+        profile = self.profile
+        return {
+            "policy": policy_config(profile, self.engine, seed if definition.seedable else 1)
+            | {
+                "engineSeed": seed,
+                "scoreFromState": not definition.score.expression,
+                "showState": show_state or self.engine.decide is not None,
+            },
+            "actions": [_action(action) for action in profile.actions],
+            "timing": {
+                "clock": self.pacing.clock,
+                "tickMs": self.tick_ms,
+                "minLagMs": self.pacing.lag_ms[0],
+                "maxLagMs": self.pacing.lag_ms[1],
+                "lagAware": profile.lag_aware,
+                "seed": seed,
+            },
+            "maxHoldMs": profile.max_hold_ms,
+            "budgetMs": round(self.seconds * 1000),
+            "maxScore": definition.score.max,
+        }
+
+
+def policy_config(profile: Profile, engine: Engine, seed: int) -> dict[str, Any]:
+    """What the sandbox compiles; see `PolicyConfig` in perception/runtime/sandbox/policy.js."""
+    return {
+        "engine": engine.built_in or "host",
+        "extractor": profile.extractor,
+        "teacher": profile.teacher if engine.built_in == "teacher" else None,
+        # Random play is a floor to compare with, so it must not be told when to act.
+        "askWhen": None if engine.built_in in ("random", "idle") else profile.ask_when,
+        "params": {name: param.value for name, param in profile.params.items()},
+        "actions": [{"id": action.id, "aims": _parts(action, str)} for action in profile.actions],
+        "seed": seed,
+        "onChange": profile.decide_on == "change",
+    }
+
+
+def _action(action: Action) -> dict[str, Any]:
+    return {"id": action.id, "keys": action.keys or [], "touch": action.touch, "points": _parts(action, dict)}
+
+
+def _parts(action: Action, kind: type) -> dict[str, Any]:
+    return {name: target for name, target in action.targets().items() if isinstance(target, kind)}
+
+
+def _blind_profile(game: Game, engine: Engine) -> Profile:
+    definition = game.definition
+    if engine.built_in == "teacher" or not (definition.controls or engine.built_in == "idle"):
+        otherwise = "random" if definition.controls else "idle"
+        raise BadInput(
+            f"{game.id} has no profile yet. Write {game.folder / 'profiles' / 'v1.json'}, "
+            f"or try --engine {otherwise}."
+        )
+    sees = engine.decide or not definition.score.expression
+    profile = Profile(
+        version=1,
+        created_at="never",
+        origin="controls",
+        tick_ms=_BLIND_TICK_MS,
+        actions=[Action(id="wait", description="Do nothing.")],
+        instructions=definition.goal,
+        extractor="(raw) => raw" if sees else "() => null",
+    )
+    # There may be more controls than a profile's file can have actions.
+    return profile.model_copy(update={"actions": definition.controls or profile.actions})

@@ -1,0 +1,146 @@
+"""The `play` job: episodes of one game with one engine, each saved as a replay."""
+
+import random
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ibgamer import settings
+from ibgamer.browser.find import wants_window
+from ibgamer.errors import warn
+from ibgamer.files import write_json
+from ibgamer.games.configs import find_config, live_floor_ms
+from ibgamer.games.game import Game
+from ibgamer.games.record import plain_number
+from ibgamer.play.changes import page_mismatch
+from ibgamer.play.engines import RULES, Engine
+from ibgamer.play.events import Event, Finished, Listener, Status, ignore
+from ibgamer.play.player import Pacing, Player
+from ibgamer.play.pool import Pool, Stopped
+from ibgamer.play.replay_file import Replay
+from ibgamer.play.replaying import ReplayOptions, play_again, replay_of
+from ibgamer.play.result import Result, mean_score
+from ibgamer.play.setup import Setup
+from ibgamer.play.spec import EpisodeSpec
+
+_RANDOM_SEEDS = range(1, 1_000_000)
+
+
+@dataclass(frozen=True)
+class PlayOptions:
+    engine: Engine = RULES
+    version: int | None = None
+    seeds: Sequence[int] = ()
+    """By default, as many random ones as the game's budget has episodes."""
+    seconds: float | None = None
+    tick_ms: int | None = None
+    lag_ms: tuple[int, int] | None = None
+    realtime: bool = False
+    watch: bool = False
+    draw: bool = False
+    headed: bool = False
+    trace: bool = False
+    record: Path | None = None
+    """A folder for videos. They are filmed from the replays, so filming never slows a live game."""
+
+
+@dataclass
+class PlayReport:
+    game: Game
+    player: Player
+    results: list[Result] = field(default_factory=list)
+    replays: list[Path | None] = field(default_factory=list)
+    videos: list[Path | None] = field(default_factory=list)
+    stopped: bool = False
+    page_changed: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game.id,
+            "version": self.player.version,
+            "engine": self.player.engine.name,
+            "clock": self.player.pacing.clock,
+            "lagMs": list(self.player.pacing.lag_ms),
+            "tickMs": self.player.tick_ms,
+            "mean": plain_number(mean_score(self.results)),
+            "pageChanged": self.page_changed,
+            "episodes": [
+                result.to_json() | {"replay": replay and str(replay), "video": video and str(video)}
+                for result, replay, video in zip(self.results, self.replays, self.videos, strict=True)
+            ],
+        }
+
+
+def random_seeds(count: int) -> list[int]:
+    return random.SystemRandom().sample(_RANDOM_SEEDS, count)
+
+
+def run_folder(game: Game) -> Path:
+    """A new place for one command's files."""
+    return settings.runs_folder() / game.id / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+
+
+def choose_player(game: Game, options: PlayOptions) -> Player:
+    engine, live = options.engine, options.realtime
+    config = find_config(game, engine.name, live)
+    version = options.version or (config and config.version) or game.active_version()
+    profile = game.profile(version) if version else None
+    if live:
+        floor = live_floor_ms(config, profile) if profile else 0
+        pacing = Pacing("live", options.lag_ms or (floor, floor), options.tick_ms)
+        if engine is RULES and profile and not config and not profile.lag_aware:
+            warn(f"v{version} of {game.id} is not lag-aware, so it may play worse in real time.")
+    else:
+        pacing = Pacing(
+            "simulated" if options.lag_ms else "paused", options.lag_ms or (0, 0), options.tick_ms
+        )
+    return Player.of(game, engine, version, options.seconds, pacing)
+
+
+def play(game: Game, options: PlayOptions, pool: Pool, listener: Listener = ignore) -> PlayReport:
+    """Ctrl-C gives a report too, in which the games that were under way have ended as `stopped`."""
+    setup, player = Setup.of(game), choose_player(game, options)
+    headed = options.headed or (options.watch and wants_window())
+    specs = [
+        EpisodeSpec(
+            setup, player, seed, draw=options.draw, watch=options.watch, headed=headed, trace=options.trace
+        )
+        for seed in options.seeds or random_seeds(game.definition.budgets.episodes)
+    ]
+    folder = run_folder(game)
+    saved: dict[int, Path] = {}
+
+    def save(result: Result) -> Path | None:
+        if result.observed and id(result) not in saved:
+            repeat = f"-{len(saved) + 1}" if (folder / f"seed-{result.seed}.json").exists() else ""
+            saved[id(result)] = path = folder / f"seed-{result.seed}{repeat}.json"
+            write_json(path, replay_of(game, setup, player, result).to_json(), compact=True)
+        return saved.get(id(result))
+
+    def hear(event: Event) -> None:
+        if isinstance(event, Finished):
+            save(event.result)
+        listener(event)
+
+    report = PlayReport(game, player)
+    try:
+        report.results = pool.run(specs, hear, at_once=1 if options.watch or options.realtime else None)
+    except Stopped as stopped:
+        report.results, report.stopped = stopped.results, True
+    report.replays = [save(result) for result in report.results]
+    report.page_changed = page_mismatch(player, report.results, game.reference)
+    videos = None if report.stopped else options.record
+    report.videos = [videos and path and _film(game, path, videos, pool, listener) for path in report.replays]
+    return report
+
+
+def _film(game: Game, replay: Path, folder: Path, pool: Pool, listener: Listener) -> Path:
+    video = folder.absolute() / f"{game.id}-{replay.parent.name}-{replay.stem}.webm"
+    listener(Status("filming"))
+    report = play_again(Replay.load(replay), game, ReplayOptions(video=video), pool, listener)
+    if not report.reproduced:
+        warn(f"{video} does not show the game that was played. {report.difference}")
+    return video

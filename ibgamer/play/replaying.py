@@ -1,0 +1,120 @@
+"""The `replay` job: plays a recorded episode again, and says whether the game still does the same."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ibgamer.errors import BadInput
+from ibgamer.files import write_bytes
+from ibgamer.games.game import Game
+from ibgamer.games.library import Library
+from ibgamer.games.record import plain_number
+from ibgamer.play.changes import changed_scripts, fingerprint
+from ibgamer.play.events import Listener, ignore
+from ibgamer.play.player import Player
+from ibgamer.play.pool import Pool
+from ibgamer.play.replay_file import OBSERVATIONS_PER_MARK, Replay
+from ibgamer.play.result import Result
+from ibgamer.play.setup import Setup
+from ibgamer.play.spec import EpisodeSpec
+from ibgamer.play.video import VIDEO_FRAME_MS, filming
+
+
+@dataclass(frozen=True)
+class ReplayOptions:
+    watch: bool = False
+    headed: bool = False
+    draw: bool = False
+    screenshot: Path | None = None
+    """Where to save the last frame, as a PNG."""
+    video: Path | None = None
+
+
+@dataclass(frozen=True)
+class ReplayReport:
+    replay: Replay
+    result: Result
+    difference: str | None
+
+    @property
+    def reproduced(self) -> bool:
+        return self.difference is None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "reproduced": self.reproduced,
+            "difference": self.difference,
+            "game": self.replay.game,
+            "seed": self.replay.seed,
+            "score": plain_number(self.replay.score if self.reproduced else self.result.score),
+            "gameMs": self.result.totals.game_ms,
+            "digest": self.result.digest,
+            "recorded": {"score": plain_number(self.replay.score), "digest": self.replay.digest},
+        }
+
+
+def replay_of(game: Game, setup: Setup, player: Player, result: Result) -> Replay:
+    return Replay.model_validate(
+        {
+            "game": game.id,
+            "folder": None if game.in_library else str(game.folder),
+            "definition": setup.hash,
+            "scripts": fingerprint(result),
+            "seed": result.seed,
+            "engine": player.engine.name,
+            "version": player.version,
+            "score": result.score,
+            "ended": result.ended,
+            "digest": result.digest,
+            "marks": result.marks,
+            "observed": result.observed,
+            "inputs": result.inputs,
+        }
+    )
+
+
+def game_of(replay: Replay, library: Library) -> Game:
+    if replay.folder and (Path(replay.folder) / "game.json").is_file():
+        return library.find(Path(replay.folder))
+    if replay.game in library.ids():
+        return library.find(replay.game)
+    where = f"no longer in {replay.folder}" if replay.folder else "not in the library"
+    raise BadInput(f"The replay is of {replay.game}, which is {where}. Name its folder with --game.")
+
+
+def play_again(
+    replay: Replay, game: Game, options: ReplayOptions, pool: Pool, listener: Listener = ignore
+) -> ReplayReport:
+    setup = Setup.of(game)
+    spec = EpisodeSpec(
+        setup,
+        replay,
+        replay.seed,
+        draw=options.draw or options.screenshot is not None,
+        watch=options.watch,
+        headed=options.headed,
+        picture_every_ms=VIDEO_FRAME_MS if options.video else None,
+        end_screen=options.screenshot is not None,
+    )
+    with filming(options.video, listener) as hear:
+        [result] = pool.run([spec], hear)
+    if options.screenshot and result.end_screen:
+        write_bytes(options.screenshot, result.end_screen)
+    return ReplayReport(replay, result, _difference(replay, setup, result))
+
+
+def _difference(replay: Replay, setup: Setup, result: Result) -> str | None:
+    if result.digest == replay.digest:
+        return None
+    if result.error:
+        return result.error
+    pairs = enumerate(zip(replay.marks, result.marks, strict=False))
+    agreed = next((index for index, (then, now) in pairs if then != now), len(replay.marks))
+    first = agreed * OBSERVATIONS_PER_MARK
+    if setup.hash != replay.definition:
+        cause = "Its game.json has changed since."
+    elif changed := changed_scripts(replay.scripts, result):
+        cause = f"The page has changed since: {changed}."
+    else:
+        cause = "`ibgamer check` tells whether the game can be repeated at all."
+    return f"The game first differs within steps {first} to {first + OBSERVATIONS_PER_MARK - 1}. {cause}"

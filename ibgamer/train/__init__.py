@@ -1,0 +1,1 @@
+"""The trainer loop, acceptance and tuning."""

@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from ibgamer.play.pool import LocalPool
+from tests.server import Server
+from tests.support import Games
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _clean_environment(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [
+            name for name in os.environ if name.startswith("IBGAMER_") and name != "IBGAMER_BROWSER"
+        ]:
+            patch.delenv(name)
+        patch.setenv("IBGAMER_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("IBGAMER_HEADLESS", "1")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("IBGAMER_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def pool(_clean_environment):
+    """Shared, so it serves each file of a game folder as it first read it."""
+    with LocalPool(2) as pool:
+        yield pool
+
+
+@pytest.fixture
+def games(tmp_path, pool):
+    return Games(tmp_path, pool)
+
+
+@pytest.fixture
+def server():
+    with Server() as server:
+        yield server
