@@ -14,6 +14,8 @@ class Playback {
   ended = false;
   #position = 0;
   #since = 0;
+  /** `preload="none"`: nothing is loaded until it is played. */
+  #deferred = false;
   /** @type {Timer | null} */
   #end = null;
   /** @type {PendingLoad | null} */
@@ -33,31 +35,45 @@ class Playback {
     return Math.min(this.#position + played, this.#media.duration || 0);
   }
 
-  load() {
-    const media = this.#media;
-    this.#load?.finish();
+  /** @param {boolean} wanted the page asked for the data, whatever `preload` says */
+  load(wanted) {
     this.paused = true;
     this.seek(0);
-    if (media.preload === "none") media.preload = "auto";
+    this.#fetch(wanted);
+  }
+
+  /** @param {boolean} wanted */
+  #fetch(wanted) {
+    const media = this.#media;
+    this.#load?.finish();
+    this.#deferred = false;
+    /** @type {string | null} */
+    let preload = null;
     let polls = 0;
     const poll = () => {
       // The browser looks for a source only after the running script, so the first state tells nothing.
       const failed = media.error || (++polls > 1 && media.networkState % media.NETWORK_NO_SOURCE === 0);
       if (!failed && media.readyState < media.HAVE_ENOUGH_DATA) return;
-      load.finish(() => {
-        if (this.#load !== load) return;
-        if (!failed || media.error)
-          for (const type of failed ? ["error"] : LOADED) fire(media, new Event(type));
-        this.seek(this.#position);
-        if (!failed && media.autoplay) this.play();
-      });
+      if (preload) media.preload = /** @type {any} */ (preload);
+      load.finish(() => this.#load === load && this.#loaded(Boolean(failed)));
     };
-    const load = this.#clock.loads.add("a sound or a video", {
-      url: media.src || "a media source",
-      begin: poll,
-      poll,
-    });
+    const begin = () => {
+      this.#deferred = media.preload === "none" && !wanted && !media.autoplay && this.paused;
+      if (this.#deferred) return load.finish();
+      if (media.preload !== "auto") [preload, media.preload] = [media.preload, "auto"];
+      poll();
+    };
+    const url = media.src || "a media source";
+    const load = this.#clock.loads.add("a sound or a video", { url, begin, poll });
     this.#load = load;
+  }
+
+  /** @param {boolean} failed */
+  #loaded(failed) {
+    const media = this.#media;
+    for (const type of failed ? (media.error ? ["error"] : []) : LOADED) fire(media, new Event(type));
+    this.seek(this.#position);
+    if (!failed && media.autoplay) this.play();
   }
 
   /** @param {number} position */
@@ -80,6 +96,7 @@ class Playback {
   play() {
     if (!this.paused) return;
     this.paused = false;
+    if (this.#deferred) this.#fetch(true);
     this.seek(this.ended ? 0 : this.#position);
     this.tell("play", "playing");
   }
@@ -113,18 +130,18 @@ export function installMedia(clock) {
   /** @param {any} media */
   function adopt(media) {
     if (!(media instanceof HTMLMediaElement) || playbacks.has(media)) return;
-    if (media.src || media.firstElementChild) playback(media).load();
+    if (media.src || media.firstElementChild) playback(media).load(false);
   }
 
   afterConstruct("Audio", adopt);
-  afterSet(prototype, ["src"], (media) => playback(media).load());
+  afterSet(prototype, ["src"], (media) => playback(media).load(false));
   wrap(
     prototype,
     "load",
     (original) =>
       function () {
         original.call(this);
-        playback(this).load();
+        playback(this).load(true);
       },
   );
   define(
