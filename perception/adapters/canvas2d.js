@@ -7,6 +7,8 @@ import { afterCall, followTransforms, Transform } from "./transforms.js";
 /** @typedef {Box & {k: string, cv?: string, s?: string, c?: string, t?: string, [more: string]: unknown}} Item */
 
 const MAX_ITEMS = 20000;
+// Only a game that makes new images as it goes has more, and those are no sprites.
+const MAX_IMAGES = 4096;
 // A buffer that covers less of its target is a sprite, and stays one item.
 const BUFFER_SHARE = 0.25;
 
@@ -39,6 +41,8 @@ class Recorder {
   /** @type {WeakMap<object, string>} */
   #sources = new WeakMap();
   #sourceCount = 0;
+  /** @type {Map<string, WeakRef<object>>} */
+  images = new Map();
   #offscreen;
 
   /** @param {boolean} offscreen */
@@ -103,9 +107,15 @@ class Recorder {
     if (!id) {
       id = `i${++this.#sourceCount}`;
       this.#sources.set(image, id);
+      this.#remember(id, image);
     }
     const { round } = Math;
     add(sheet, "img", box).s = `${id}:${round(sx)},${round(sy)},${round(sw)},${round(sh)}`;
+  }
+
+  /** @param {string} id @param {object} image */
+  #remember(id, image) {
+    if (this.images.size < MAX_IMAGES) this.images.set(id, new WeakRef(image));
   }
 
   /** Records a buffer's own items in place of the buffer. @param {Sheet} sheet @param {any} image */
@@ -181,5 +191,7 @@ export function installCanvas2d({ paths, offscreen }) {
     get last() {
       return recorder.last;
     },
+    /** The image behind an id such as `i1`, while the game still holds it. @param {string} id */
+    source: (id) => recorder.images.get(id)?.deref(),
   };
 }

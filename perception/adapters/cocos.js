@@ -41,8 +41,9 @@ export function installCocos() {
       return { version, objects: listObjects(roots, (node) => read(node, cc), height) };
     },
     detect() {
-      const version = versionOf(pageGlobal("cc"));
-      return version ? { engine: "cocos", version } : null;
+      const cc = pageGlobal("cc");
+      const version = versionOf(cc);
+      return version ? { version, canvas: cc.game?.canvas ?? cc._canvas } : null;
     },
   };
 }

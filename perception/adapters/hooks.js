@@ -85,7 +85,7 @@ export class LatestFrame {
   /** @type {any} */
   renderer = null;
   /** @type {HTMLCanvasElement | undefined} */
-  #canvas;
+  canvas;
   #open = false;
   #close = () => {
     this.#open = false;
@@ -98,9 +98,9 @@ export class LatestFrame {
    */
   add(renderer, canvas, pass) {
     if (renderer !== this.renderer) {
-      if (shownArea(canvas) < shownArea(this.#canvas)) return;
+      if (shownArea(canvas) < shownArea(this.canvas)) return;
       this.renderer = renderer;
-      this.#canvas = canvas;
+      this.canvas = canvas;
       this.passes = [];
     }
     if (!this.#open) {

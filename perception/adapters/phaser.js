@@ -36,7 +36,7 @@ export function installPhaser({ seeded }) {
 
     detect() {
       const version = game ? versionOf(game) : pageGlobal("Phaser")?.VERSION;
-      return typeof version === "string" ? { engine: "phaser", version } : null;
+      return typeof version === "string" ? { version, canvas: game?.canvas } : null;
     },
 
     /** Drops the frame time left over from loading, which would vary the first updates. */

@@ -34,6 +34,27 @@ export function listPixiObjects(roots) {
   return objects;
 }
 
+/** Where each shown texture lies in its image, by the name that a dump gives it. @param {any[]} roots */
+export function listPixiTextures(roots) {
+  const cuts = new Map();
+  /** @param {any} node */
+  function collect(node) {
+    if (node.destroyed || node._destroyed || !node.visible) return;
+    const { texture } = node;
+    if (texture?.orig && typeof node.text !== "string") {
+      const base = texture._source ?? texture.baseTexture;
+      const image = base?.source?.nodeName ? base.source : (base?.resource?.source ?? base?.resource);
+      const [x, y, width, height] = ["x", "y", "width", "height"].map(
+        (side) => texture.frame[side] * (base?.resolution ?? 1),
+      );
+      cuts.set(textureName(texture), { image, x, y, width, height });
+    }
+    node.children?.forEach(collect);
+  }
+  roots.forEach(collect);
+  return cuts;
+}
+
 /**
  * @param {any} node
  * @param {Affine} parent

@@ -1,5 +1,5 @@
 import { LatestFrame, offerGlobal, pageGlobal, watchProperty, whenAssigned } from "./hooks.js";
-import { listPixiObjects } from "./pixi-objects.js";
+import { listPixiObjects, listPixiTextures } from "./pixi-objects.js";
 
 /** Every PixiJS renderer notes the root it last drew on screen, for hit tests. That note is the hook. */
 export function installPixi() {
@@ -32,7 +32,8 @@ export function installPixi() {
       if (!frame.renderer) return null;
       return { version: version(), objects: listPixiObjects(new Set(frame.passes)) };
     },
-    detect: () => (version() ? { engine: "pixi", version: version() } : null),
+    textures: () => listPixiTextures(frame.passes),
+    detect: () => (version() ? { version: version(), canvas: frame.canvas } : null),
   };
 }
 

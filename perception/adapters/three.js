@@ -47,7 +47,7 @@ export function installThree() {
     camera: () => mainPass(frame.passes)?.camera ?? null,
     renderer: () => frame.renderer,
     scenes: () => [...new Set(frame.passes.map((pass) => pass.scene))],
-    detect: () => (version() ? { engine: "three", version: version() } : null),
+    detect: () => (version() ? { version: version(), canvas: frame.canvas } : null),
   };
 }
 

@@ -1,0 +1,78 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ibgamer.cli import options as shared
+from ibgamer.cli.output import print_json, remark, say
+from ibgamer.cli.probe import Target, print_problems, print_report
+from ibgamer.cli.progress import showing_progress
+from ibgamer.errors import BadInput
+from ibgamer.games.game import Game
+from ibgamer.play.pool import LocalPool
+from ibgamer.probe import adding, probing
+from ibgamer.train.reading import mark_guesses
+
+
+def add(
+    target: Target,
+    id: Annotated[str | None, typer.Option(help="By default, from the address.")] = None,
+    name: Annotated[str | None, typer.Option(help="By default, the page's title.")] = None,
+    goal: Annotated[str | None, typer.Option(help="How to play, in a sentence or two.")] = None,
+    score: Annotated[
+        str | None, typer.Option(metavar="EXPR", help="A page expression: a number, or {score, over}.")
+    ] = None,
+    to: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write DIR/<id> instead of adding to the library.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Write the folder despite problems.")] = False,
+    jobs: shared.Jobs = None,
+    headed: shared.Headed = False,
+    mirror: shared.Mirror = None,
+    refresh: shared.Refresh = False,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Probe a game, and write a game folder that can be played and trained."""
+    name, goal, score = (text and text.strip() for text in (name, goal, score))
+    folder = adding.free_folder(adding.default_id(target) if id is None else id, to)
+    headed = shared.is_headed(headed)
+    with LocalPool(jobs, mirror, refresh) as pool, showing_progress(folder.name) as listener:
+        report = probing.probe(target, pool.lanes, listener, headed=headed)
+        definition = adding.draft(report, id=folder.name, name=name, goal=goal, score=score)
+        if score and (problem := probing.score_problem(definition, pool.lanes, headed=headed)):
+            if not force:
+                raise BadInput(f"--score does not work once the game has started: {problem}")
+            report = replace(report, problems=[*report.problems, f"--score does not work: {problem}"])
+    report = replace(report, definition=definition)
+    game = adding.save(definition, report, folder) if force or not report.problems else None
+
+    if game:
+        mark_guesses(game, given=[key for key, text in (("goal", goal), ("score", score)) if text])
+
+    if as_json:
+        print_json(report.to_json() | {"id": definition.id, "folder": game and str(game.folder)})
+    else:
+        print_report(report)
+    print_problems(report)
+    if game:
+        _say_what_next(game, guessed=not score, has_goal=bool(goal), quiet=as_json)
+    else:
+        remark("not added", "--force writes the folder all the same, for you to finish.", "red")
+    raise typer.Exit(1 if report.problems else 0)
+
+
+def _say_what_next(game: Game, *, guessed: bool, has_goal: bool, quiet: bool) -> None:
+    if not game.definition.score.expression:
+        remark(
+            "score",
+            "none was found in the page, so a profile's own state will report it (fromState). "
+            "Set score.expression in game.json for one that a profile cannot inflate.",
+        )
+    elif guessed:
+        remark("score", "it was found by its name alone. Check score.expression in game.json.")
+    if not has_goal:
+        remark("goal", "say how to play in game.json's goal; a trainer reads it.")
+    if not quiet:
+        say(f"\nAdded {game.folder}", "bold green")
+        say(f"Try it: ibgamer play {game.reference} --engine random")
