@@ -20,6 +20,8 @@ def _clean_environment(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("IBGAMER_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("IBGAMER_HEADLESS", "1")
+        for name in ("CLAUDE_CODE_CLI", "CODEX_CLI"):  # No test may spend a real login.
+            patch.setenv(name, "no-such-client")
         yield
 
 

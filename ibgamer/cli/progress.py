@@ -8,7 +8,7 @@ from rich.progress import BarColumn, SpinnerColumn, TaskID, TextColumn, TimeElap
 from rich.progress import Progress as Bars
 
 from ibgamer.cli.output import err, number, plain
-from ibgamer.play.events import Event, Finished, Listener, Phase, Planned, Progress, Status
+from ibgamer.play.events import Event, Finished, Listener, Notice, Phase, Planned, Progress, Status
 
 _LINE_EVERY_SECONDS = 10
 
@@ -30,6 +30,8 @@ class _Display:
                 bars.update(self._total, description=f"{self._title}: {plain(text)}", total=None, detail="")
                 if not err.is_terminal:
                     err.print(plain(f"{self._title}: {text}"))
+            case Notice(text):
+                err.print(plain(text))
             case Planned(seeds):
                 self._plan, self._done = event, 0
                 bars.reset(self._total, total=len(seeds), detail=self._count())

@@ -51,6 +51,12 @@ def current_choice() -> TrainerChoice:
     return TrainerChoice(provider, model, _pick(EFFORTS, "effort", saved.effort or None))
 
 
+def is_chosen() -> bool:
+    """Whether the user has picked a provider, rather than been given the default."""
+    saved = _load().trainer
+    return bool(settings.text("IBGAMER_TRAINER_PROVIDER") or (saved and saved.provider))
+
+
 def save_choice(choice: TrainerChoice) -> None:
     document = _load()
     kept = (document.trainer or SavedChoice()).changed(

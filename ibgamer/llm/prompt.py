@@ -26,19 +26,19 @@ def compose(request: Request, delivery: str, seconds: float, previous: BadReply 
     if previous:
         sections += ["## The previous attempt failed", str(previous), _ADVICE[previous.flaw]]
         if previous.flaw in ("malformed", "invalid") and 0 < len(previous.text) <= MAX_SHOWN_REPLY:
-            sections += ["Its reply was:", _fenced(previous.text)]
+            sections += ["Its reply was:", fenced(previous.text)]
     sections += [
         "## Time limit",
         f"You have {spoken(seconds)}, thinking included. A reply that is not complete by then is not used.",
         "## Reply format",
         "Reply with one JSON object that follows the JSON Schema below. Code goes in JSON strings, with its "
         f"quotes, backslashes and line breaks escaped. {delivery}",
-        _fenced(json.dumps(request.schema, ensure_ascii=False), "json"),
+        fenced(json.dumps(request.schema, ensure_ascii=False), "json"),
     ]
     # A page can produce half of a surrogate pair, which no encoding carries.
     return ("\n\n".join(sections) + "\n").encode(errors="backslashreplace").decode()
 
 
-def _fenced(text: str, language: str = "") -> str:
+def fenced(text: str, language: str = "") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text.strip()}\n{fence}"

@@ -27,6 +27,13 @@ class Status(Event):
 
 
 @dataclass(frozen=True)
+class Notice(Event):
+    """Something that has happened, and should stay on view."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Planned(Event):
     seeds: list[int]
     budgets_ms: list[int]

@@ -12,6 +12,7 @@ from ibgamer.play.engines import Engine
 
 MIN_PAUSED_TICK_MS = 32
 _BLIND_TICK_MS = 96
+_SCORE_ONLY = "(raw) => ({score: raw?.score ?? 0, over: raw?.over})"
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Player:
     seconds: float
     pacing: Pacing = Pacing()
     version: int | None = None
+    scorer: Profile | None = None
+    """For a score that comes from the state: the profile whose extractor has the last word on it."""
 
     @classmethod
     def of(
@@ -48,7 +51,7 @@ class Player:
     ) -> "Player":
         """`version` is None for a game that has no profile, which only blind engines can play."""
         if version is None:
-            profile, source = _blind_profile(game, engine), f"{game.id}'s controls"
+            profile, source = _stand_in(game, engine), f"{game.id}'s controls"
         else:
             profile, source = game.profile(version), str(game.profile_path(version))
         if engine.built_in == "teacher" and not profile.teacher:
@@ -62,13 +65,14 @@ class Player:
         return self.pacing.tick_ms or max(floor, self.profile.tick_ms)
 
     def config(self, definition: Definition, seed: int, show_state: bool) -> dict[str, Any]:
-        profile = self.profile
+        profile, scorer = self.profile, None if definition.score.expression else self.scorer
         return {
             "policy": policy_config(profile, self.engine, seed if definition.seedable else 1)
             | {
                 "engineSeed": seed,
                 "scoreFromState": not definition.score.expression,
                 "showState": show_state or self.engine.decide is not None,
+                "scorer": scorer and {"extractor": scorer.extractor, "params": _values(scorer)},
             },
             "actions": [_action(action) for action in profile.actions],
             "timing": {
@@ -93,11 +97,15 @@ def policy_config(profile: Profile, engine: Engine, seed: int) -> dict[str, Any]
         "teacher": profile.teacher if engine.built_in == "teacher" else None,
         # Random play is a floor to compare with, so it must not be told when to act.
         "askWhen": None if engine.built_in in ("random", "idle") else profile.ask_when,
-        "params": {name: param.value for name, param in profile.params.items()},
+        "params": _values(profile),
         "actions": [{"id": action.id, "aims": _parts(action, str)} for action in profile.actions],
         "seed": seed,
         "onChange": profile.decide_on == "change",
     }
+
+
+def _values(profile: Profile) -> dict[str, float]:
+    return {name: param.value for name, param in profile.params.items()}
 
 
 def _action(action: Action) -> dict[str, Any]:
@@ -108,15 +116,19 @@ def _parts(action: Action, kind: type) -> dict[str, Any]:
     return {name: target for name, target in action.targets().items() if isinstance(target, kind)}
 
 
-def _blind_profile(game: Game, engine: Engine) -> Profile:
+def _stand_in(game: Game, engine: Engine) -> Profile:
     definition = game.definition
     if engine.built_in == "teacher" or not (definition.controls or engine.built_in == "idle"):
         otherwise = "random" if definition.controls else "idle"
         raise BadInput(
-            f"{game.id} has no profile yet. Write {game.folder / 'profiles' / 'v1.json'}, "
+            f"{game.id} has no profile yet. Make one with `ibgamer train {game.reference}`, "
             f"or try --engine {otherwise}."
         )
-    sees = engine.decide or not definition.score.expression
+    return blind_profile(definition, definition.controls, sees=engine.decide is not None)
+
+
+def blind_profile(definition: Definition, controls: list[Action] | None, sees: bool = False) -> Profile:
+    """Stands in until there is a real one. With `sees`, its state is the raw frame."""
     profile = Profile(
         version=1,
         created_at="never",
@@ -124,7 +136,7 @@ def _blind_profile(game: Game, engine: Engine) -> Profile:
         tick_ms=_BLIND_TICK_MS,
         actions=[Action(id="wait", description="Do nothing.")],
         instructions=definition.goal,
-        extractor="(raw) => raw" if sees else "() => null",
+        extractor="(raw) => raw" if sees else _SCORE_ONLY,
     )
     # There may be more controls than a profile's file can have actions.
-    return profile.model_copy(update={"actions": definition.controls or profile.actions})
+    return profile.model_copy(update={"actions": controls or profile.actions})

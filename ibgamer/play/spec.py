@@ -8,8 +8,6 @@ from ibgamer.play.player import Player
 from ibgamer.play.replay_file import Replay
 from ibgamer.play.setup import Setup
 
-_END_SCREEN_MS = 200
-
 
 @dataclass(frozen=True)
 class EpisodeSpec:
@@ -24,8 +22,9 @@ class EpisodeSpec:
     headed: bool = False
     trace: bool = False
     picture_every_ms: int | None = None
+    pictures_at_ms: tuple[int, ...] = ()
+    """In rising order. Only the frames just before each are drawn, which is enough for most games."""
     end_screen: bool = False
-    """Without `draw`, only a replay can give one: it knows which frames are the last."""
 
     @property
     def budget_ms(self) -> int:
@@ -38,9 +37,14 @@ class EpisodeSpec:
     @property
     def skipping(self) -> Skipping:
         seen = self.watch or self.headed
-        if self.draw or self.picture_every_ms or (self.headed and not (self.watch or self.live)):
+        if (
+            self.draw
+            or self.end_screen
+            or self.picture_every_ms
+            or (self.headed and not (self.watch or self.live))
+        ):
             return "none"
-        return "visible" if seen or self.end_screen else "all"
+        return "visible" if seen or self.pictures_at_ms else "all"
 
     def config(self) -> dict[str, Any]:
         """`EpisodeConfig` of perception/runtime/driver.js."""
@@ -59,7 +63,7 @@ class EpisodeSpec:
                 "trace": self.trace,
                 "live": self.live,
                 "pictureEveryMs": self.picture_every_ms,
-                "drawFromMs": self.budget_ms - _END_SCREEN_MS if self.end_screen else None,
+                "picturesAtMs": self.pictures_at_ms,
             },
             **role,
         }

@@ -20,12 +20,13 @@ import { absorb, hex, newDigest } from "./digest.js";
  * @property {boolean} trace every observation goes to the driver
  * @property {boolean} live time goes on while the driver decides
  * @property {number | null} pictureEveryMs stops for a picture this often
- * @property {number | null} drawFromMs draws from this time on
+ * @property {number[]} picturesAtMs or at these times, drawing only the frames just before each
  */
 
 const BATCH_MS = 200;
 const BATCH_CHARACTERS = 4_000_000;
 const OBSERVATIONS_PER_MARK = 100;
+const DRAWN_BEFORE_PICTURE_MS = 100;
 
 /** @param {number} zero the clock's time at game time 0 */
 export function startingPosition(zero) {
@@ -36,7 +37,7 @@ export function startingPosition(zero) {
     nextMs: 0,
     observedMs: 0,
     observations: 0,
-    pictureMs: 0,
+    pictures: 0,
     digest: newDigest(),
     score: 0,
     reading: "null",
@@ -102,19 +103,20 @@ export class Loop {
   async #untilNeed(deadline) {
     const { position } = this;
     const stage = this.#stage;
-    const { pictureEveryMs, drawFromMs } = this.#config;
+    const { pictureEveryMs, picturesAtMs } = this.#config;
     for (;;) {
       const scheduled = position.queue[0];
       const dueMs = scheduled ? scheduled.atMs : position.nextMs;
-      const picture = pictureEveryMs !== null && position.pictureMs <= dueMs;
-      if (drawFromMs !== null) stage.drawing.resting = dueMs < drawFromMs;
-      if (!(await stage.runTo(position.zero + (picture ? position.pictureMs : dueMs)))) {
+      const pictureMs = pictureEveryMs ? position.pictures * pictureEveryMs : picturesAtMs[position.pictures];
+      const picture = pictureMs <= dueMs;
+      if (picturesAtMs.length) stage.drawing.resting = !(pictureMs - DRAWN_BEFORE_PICTURE_MS <= dueMs);
+      if (!(await stage.runTo(position.zero + (picture ? pictureMs : dueMs)))) {
         return /** @type {Need} */ (stage.clock.halted);
       }
       let need;
       if (picture) {
-        need = { need: "picture", atMs: position.pictureMs };
-        position.pictureMs += pictureEveryMs;
+        need = { need: "picture", atMs: pictureMs };
+        position.pictures++;
       } else need = await (scheduled ? this.#send(scheduled) : this.#observe());
       if (need) return need;
       if (realNow() > deadline || this.#characters > BATCH_CHARACTERS) return { need: "nothing" };

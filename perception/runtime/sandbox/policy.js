@@ -3,6 +3,7 @@ import { turn } from "../clock/turns.js";
 import { describe, parse, stringify } from "../native.js";
 import { fnv1a, Stream, streamStart } from "../random.js";
 import { guard, withoutCounters } from "./guard.js";
+import { Scorer } from "./scorer.js";
 
 /** @import { Scripts } from "./scripts.js" */
 
@@ -21,6 +22,7 @@ const MAX_STATE_CHARACTERS = 200_000;
  * @property {boolean} onChange
  * @property {boolean} scoreFromState
  * @property {boolean} showState
+ * @property {{extractor: string, params: Record<string, number>} | null} [scorer] see scorer.js
  */
 
 /**
@@ -59,6 +61,8 @@ export class Policy {
   #signature = "";
   /** @type {Stream | null} */
   #stateStream = null;
+  /** @type {Scorer | null} */
+  #scorer = null;
 
   /** @param {PolicyConfig} config @param {Scripts} scripts */
   constructor(config, scripts) {
@@ -97,6 +101,8 @@ export class Policy {
       }
       this.#aims.push(aims);
     }
+    const { scorer } = this.#config;
+    if (scorer) this.#scorer = await Scorer.compile(scorer, this.#scripts, seed, carried?.scorer);
     this.#streams.extractor = new Stream(streamStart(seed, 1));
     if (!carried) return;
     this.#memory = carried.memory;
@@ -107,7 +113,7 @@ export class Policy {
 
   carry() {
     const streams = Object.values(this.#streams).map((stream) => stream.state);
-    return { memory: this.#memory, signature: this.#signature, streams };
+    return { memory: this.#memory, signature: this.#signature, streams, scorer: this.#scorer?.memory };
   }
 
   /** @param {Question} question @returns {Promise<Outcome>} */
@@ -115,11 +121,16 @@ export class Policy {
     const { onChange, scoreFromState, showState } = this.#config;
     /** @type {Outcome} */
     const outcome = {};
+    const trusted = this.#scorer?.read(question);
     const extracted = this.#extract(question, outcome);
     await turn();
     if (showState) outcome.state = this.#text;
     if (scoreFromState && extracted)
       outcome.reading = { over: Boolean(this.#state?.over), score: this.#state?.score };
+    if (trusted && stringify(trusted) !== stringify(outcome.reading)) {
+      failed(outcome, "scorer", `it gave ${stringify(outcome.reading)} for ${stringify(trusted)}`);
+      outcome.reading = trusted;
+    }
     const signature = onChange ? stringify(this.#state, withoutCounters) : "";
     if (question.decide === "never" || outcome.reading?.over) return outcome;
     if (question.decide === "changed" && signature === this.#signature) return outcome;
@@ -193,6 +204,23 @@ export class Policy {
       failed(outcome, "teacher", error);
       return undefined;
     }
+  }
+
+  /** A regression test's verdict on the last state. @param {string} source @param {string | null} choice */
+  async expect(source, choice) {
+    /** @type {Outcome & {holds?: boolean}} */
+    const outcome = {};
+    try {
+      const wrapped = `(state, choice) => (${source.replace(/[\s;]+$/, "")}\n)`;
+      this.#compiled[wrapped] ??= await this.#scripts.evaluate("expect", wrapped, this.#config.params);
+      const stream = new Stream(streamStart(1, 1));
+      this.#scripts.enter("expect", () => stream.fraction());
+      outcome.holds = Boolean(this.#compiled[wrapped](parse(this.#text), choice));
+    } catch (error) {
+      failed(outcome, "expect", error);
+    }
+    await turn();
+    return outcome;
   }
 
   /** Works out where an action points. @param {number} action @param {Outcome} outcome */
