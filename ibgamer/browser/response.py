@@ -2,19 +2,22 @@
 
 import base64
 import hashlib
+import html
 import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from ibgamer.browser.imports import gate_imports
+
 Headers = tuple[tuple[str, str], ...]
 
 # The policy would refuse our workers; the rest describe bytes that we have decoded or changed.
-_DROPPED = re.compile(r"content-(security-policy.*|length|encoding)|transfer-encoding|integrity-policy", re.I)
+_DROPPED = re.compile(r"content-(security-policy.*|length|encoding)|transfer-encoding|integrity-policy|refresh$", re.I)
 _META_POLICY = re.compile(rb"""(<meta\b[^>]*?\bhttp-equiv\s*=\s*["']?)content-security-policy""", re.I)
 _INTEGRITY = re.compile(rb"(<(?:script|link)\b[^>]*?\s)(integrity\s*=)", re.I)
 _INLINE_SCRIPT = re.compile(rb"(<script\b[^>]*>)(.*?)(?=</script|\Z)", re.I | re.S)
-# Not a property, part of a word or the start of a string, and not a method named `import`.
-_DYNAMIC_IMPORT = re.compile(rb"""import(?<![\w$.#'"`/\\]import)(?=\s*\((?![^()]{0,200}\)\s*\{))""")
+_ASYNC = re.compile(rb"""(\s)async\b(?:\s*=\s*(?:"\w*"|'\w*'|\w+))?(?=[^"]*(?:"[^"]*"[^"]*)*\Z)""", re.I)
+_TYPE = re.compile(rb"""\stype\s*=\s*["']?([^"'\s>]*)""", re.I)
 
 
 class Unavailable(Exception):
@@ -57,11 +60,20 @@ class Response:
 
     def _rewritten(self) -> bytes:
         if "html" not in self.content_type:
-            return _gate_imports(self.body) if "script" in self.content_type else self.body
+            return gate_imports(self.body) if "script" in self.content_type else self.body
         body = _INTEGRITY.sub(rb"\1data-\2", _META_POLICY.sub(rb"\1x-removed", self.body))
-        return _INLINE_SCRIPT.sub(lambda match: match[1] + _gate_imports(match[2]), body)
+        # As markup, the page's runtime can put it on game time.
+        refreshes = (html.escape(value) for name, value in self.headers if name.lower() == "refresh")
+        tags = "".join(f'<meta http-equiv="refresh" content="{value}">' for value in refreshes)
+        return _INLINE_SCRIPT.sub(_rewritten_script, body) + tags.encode()
 
 
-def _gate_imports(source: bytes) -> bytes:
-    """`import()` cannot be wrapped from inside the page; see perception/runtime/loads/jobs.js."""
-    return _DYNAMIC_IMPORT.sub(b"__ibgamerImport((...a)=>import(...a))", source)
+def _rewritten_script(script: re.Match[bytes]) -> bytes:
+    tag, source = script.groups()
+    kind = match[1].lower() if (match := _TYPE.search(tag)) else b""
+    if kind == b"importmap":
+        return tag + re.sub(rb'"integrity"(?=\s*:\s*\{)', b'"x-integrity"', source)
+    if kind not in (b"", b"module") and b"script" not in kind:
+        return script[0]
+    # An async script runs whenever it arrives, a deferred one in the document's order.
+    return _ASYNC.sub(rb"\1defer", tag) + gate_imports(source)

@@ -13,6 +13,7 @@ import { afterSet, scope, wrap } from "./native.js";
 // A canvas that is painted once, or now and then, is a cache or a texture: cheap, and likely to be read.
 const STREAK_FRAMES = 4;
 const STREAK_GAP_MS = 64;
+const DRAIN_FRAMES = 32;
 
 const PAINTS = [
   "fillRect",
@@ -78,8 +79,11 @@ export class Drawing {
     surface.stale ||= surface.skipped;
   }
 
-  /** A test for "is this context skipped in this frame?". @param {number} streak */
-  #skipTest(streak) {
+  /**
+   * A test for "is this context skipped in this frame?".
+   * @param {number} streak @param {(context: any) => void} [drain] called now and then while it is
+   */
+  #skipTest(streak, drain) {
     const clock = this.#clock;
     /** @type {any} */
     let last = null;
@@ -90,14 +94,17 @@ export class Drawing {
         last = context;
         surface = this.#surface(context);
       }
-      if (surface.frame !== clock.nextFrame) this.#decide(surface, streak);
+      if (surface.frame !== clock.nextFrame) {
+        this.#decide(surface, streak);
+        if (surface.skipped && surface.streak % DRAIN_FRAMES === 0) drain?.(context);
+      }
       return surface.skipped;
     };
   }
 
   /** @param {any} prototype */
   #skip2d(prototype) {
-    const skips = this.#skipTest(STREAK_FRAMES);
+    const skips = this.#skipTest(STREAK_FRAMES, drainer(prototype));
     for (const name of this.#blind ? [...PAINTS, ...PATHS] : PAINTS) skipWhen(prototype, name, skips);
     if (this.#blind) {
       // A call that would throw is never skipped: the game may depend on that.
@@ -160,6 +167,20 @@ export class Drawing {
       return false;
     });
   }
+}
+
+/**
+ * The browser records each `save`, `translate` and the like, and lets go of them only when something is painted.
+ * @param {any} prototype @returns {(context: any) => void} paints a pixel too faintly to change it
+ */
+function drainer({ save, resetTransform, fillRect, restore }) {
+  return (context) => {
+    save.call(context);
+    resetTransform.call(context);
+    Object.assign(context, { globalAlpha: 1e-6, globalCompositeOperation: "source-over", fillStyle: "#000" });
+    fillRect.call(context, 0, 0, 1, 1);
+    restore.call(context);
+  };
 }
 
 /** @param {any} target @param {string} name @param {(self: any, args: any[]) => boolean} skips */

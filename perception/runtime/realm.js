@@ -5,7 +5,7 @@ import { installTimers } from "./clock/timers.js";
 import { installImports, installJobs } from "./loads/jobs.js";
 import { installRequests } from "./loads/requests.js";
 import { installWorkers } from "./loads/workers.js";
-import { scope } from "./native.js";
+import { listen, scope } from "./native.js";
 import { seedRandomness } from "./seeding.js";
 
 /** @import { Clock } from "./clock/clock.js" */
@@ -28,7 +28,14 @@ export function installRealm(clock, journal, config, origin) {
   installTimers(clock, origin);
   installMessages(clock);
   installJobs(clock.loads);
-  installImports(clock.loads, () => clock.nextTimerAt);
-  installRequests(clock.loads, journal);
+  installImports(clock.loads, () => clock.timersSet);
+  installRequests(clock, journal);
   installWorkers(clock, journal, config);
+  // A frame's functions and objects are told from its parent's by their prototypes.
+  if (scope.frameElement)
+    listen(
+      scope,
+      ["pagehide"],
+      (event) => event.isTrusted && clock.forget((thing) => thing instanceof Object),
+    );
 }

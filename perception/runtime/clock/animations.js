@@ -2,9 +2,8 @@
 //
 // The driver stops the document's timeline. Each frame we move every animation by hand and send its events,
 // because the browser would send them whenever it happened to render.
-import { fire, listen, muteTrusted, override, scope, wrap } from "../native.js";
+import { define, fire, listen, muteTrusted, override, scope, wrap } from "../native.js";
 import { FRAME_MS } from "./clock.js";
-import { turn } from "./turns.js";
 
 /** @import { Clock } from "./clock.js" */
 /** @typedef {"idle" | "before" | "active" | "after"} Phase */
@@ -35,7 +34,7 @@ export class Animations {
     this.#clock = clock;
     listen(scope, EVENTS, muteTrusted);
     clock.onCommit.add(() => this.#discover());
-    clock.onFrame.add(() => (this.#known.size ? this.advance(FRAME_MS) : undefined));
+    clock.onFrame.add(() => (this.#known.size ? this.#move(FRAME_MS) : undefined));
     override(scope.AnimationTimeline.prototype, "currentTime", {
       get: () => clock.nextFrame - FRAME_MS - origin,
     });
@@ -44,7 +43,12 @@ export class Animations {
   }
 
   /** Moves every animation on, and sends the events that follow. @param {number} ms */
-  async advance(ms) {
+  advance(ms) {
+    return this.#clock.runEach(this.#move(ms));
+  }
+
+  /** @param {number} ms @returns {(() => void)[]} calls that send the events */
+  #move(ms) {
     /** @type {[EventTarget, Event][]} */
     const events = [];
     for (const [animation, progress] of this.#known) {
@@ -54,12 +58,11 @@ export class Animations {
       }
       this.#update(animation, progress, events);
     }
-    this.#clock.enter();
-    await turn();
-    for (const [target, event] of events) {
-      fire(target, event);
-      await turn();
-    }
+    return events.map(
+      ([target, event]) =>
+        () =>
+          fire(target, event),
+    );
   }
 
   #discover() {
@@ -73,18 +76,16 @@ export class Animations {
 
   /** @param {Animation} animation */
   #adopt(animation) {
-    if (this.#known.has(animation)) return;
+    if (this.#known.has(animation) || !(animation.timeline instanceof DocumentTimeline)) return;
     if (this.#ended.has(animation) && animation.playState !== "running") return;
+    listen(animation, ["finish", "cancel"], muteTrusted);
     // One that starts between two frames shows its beginning in the next.
     const fresh = this.#clock.reached % FRAME_MS !== 0;
     this.#known.set(animation, { phase: "idle", iteration: 0, fresh });
   }
 
   #watchScripts() {
-    const adopt = (/** @type {Animation} */ animation) => {
-      listen(animation, ["finish", "cancel"], muteTrusted);
-      this.#adopt(animation);
-    };
+    const adopt = (/** @type {Animation} */ animation) => this.#adopt(animation);
     const shadows = this.#shadows;
     wrap(
       Element.prototype,
@@ -96,15 +97,20 @@ export class Animations {
           return animation;
         },
     );
-    wrap(
-      scope.Animation.prototype,
-      "play",
-      (original) =>
-        function () {
-          original.call(this);
-          adopt(this);
-        },
-    );
+    const revive = (/** @type {Animation} */ animation) => this.#ended.delete(animation);
+    for (const name of ["play", "cancel"]) {
+      wrap(
+        scope.Animation.prototype,
+        name,
+        (original) =>
+          function () {
+            if (name === "cancel" && this.playState === "idle") return;
+            original.call(this);
+            revive(this);
+            adopt(this);
+          },
+      );
+    }
     wrap(
       Element.prototype,
       "attachShadow",
@@ -116,12 +122,7 @@ export class Animations {
           return root;
         },
     );
-    override(scope.Animation.prototype, "ready", {
-      get() {
-        return Promise.resolve(this);
-      },
-    });
-    override(scope.Animation.prototype, "pending", { get: () => false });
+    settleAtOnce(scope.Animation.prototype);
   }
 
   /** @param {any} animation @param {Progress} progress @param {[EventTarget, Event][]} events */
@@ -145,6 +146,42 @@ export class Animations {
     const type = playState === "idle" ? "cancel" : "finish";
     events.push([animation, new AnimationPlaybackEvent(type, { currentTime: animation.currentTime })]);
   }
+}
+
+/** A browser leaves these changes pending until it next renders. @param {any} prototype */
+function settleAtOnce(prototype) {
+  override(prototype, "pending", { get: () => false });
+  override(prototype, "ready", {
+    get() {
+      return Promise.resolve(this);
+    },
+  });
+  override(prototype, "startTime", {
+    get() {
+      const started = this.playState === "running" || this.playState === "finished";
+      return started ? this.timeline.currentTime - this.currentTime / this.playbackRate : null;
+    },
+    set(time) {
+      if (time === null) return this.pause();
+      this.play();
+      this.currentTime = (this.timeline.currentTime - time) * this.playbackRate;
+    },
+  });
+  define(
+    prototype,
+    "updatePlaybackRate",
+    /** @this {Animation} @param {number} rate */ function (rate) {
+      this.playbackRate = rate;
+    },
+  );
+  define(
+    prototype,
+    "reverse",
+    /** @this {Animation} */ function () {
+      this.playbackRate *= -1;
+      this.play();
+    },
+  );
 }
 
 /** @param {any} timing @returns {Phase} */

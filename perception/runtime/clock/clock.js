@@ -26,7 +26,10 @@ export class Clock {
   /** @type {Halt | null} */
   halted = null;
   depth = 0;
-  /** Run as each frame begins, ahead of its timers. @type {Set<() => void | Promise<void>>} */
+  /**
+   * Run as each frame begins. Each may give callbacks into the game, which run ahead of the frame's timers.
+   * @type {Set<() => (() => void)[] | undefined>}
+   */
   onFrame = new Set();
   /** Run after the last callback of a moment, where a browser could render. @type {Set<() => void>} */
   onCommit = new Set();
@@ -48,6 +51,10 @@ export class Clock {
 
   get nextTimerAt() {
     return this.#timers.first?.at ?? null;
+  }
+
+  get timersSet() {
+    return this.#nextId - 1;
   }
 
   get chainIsLong() {
@@ -85,6 +92,25 @@ export class Clock {
     this.#touched = true;
   }
 
+  /** @param {(() => void)[]} calls must not throw */
+  async runEach(calls) {
+    this.enter();
+    await turn();
+    for (const call of calls) {
+      call();
+      await turn();
+    }
+  }
+
+  /** Drops what a frame that is gone has left. @param {(thing: object) => boolean} isItsOwn */
+  forget(isItsOwn) {
+    for (const timer of this.#timers.all) if (isItsOwn(timer.run)) this.cancel(timer);
+    for (const hooks of [this.onFrame, this.onCommit]) {
+      for (const hook of hooks) if (isItsOwn(hook)) hooks.delete(/** @type {any} */ (hook));
+    }
+    this.loads.forget(isItsOwn);
+  }
+
   commit() {
     if (!this.#touched) return;
     this.#touched = false;
@@ -114,8 +140,8 @@ export class Clock {
       if (frameFirst) {
         this.nextFrame += FRAME_MS;
         for (const hook of this.onFrame) {
-          const pending = hook();
-          if (pending) await pending;
+          const calls = hook();
+          if (calls) await this.runEach(calls);
         }
       } else {
         this.#timers.remove(timer);

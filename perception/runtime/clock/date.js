@@ -14,6 +14,7 @@ export function installDate(now) {
   define(RealDate.prototype, "constructor", GameDate);
   for (const [name, value] of Object.entries({
     name: "Date",
+    length: RealDate.length,
     now,
     parse: RealDate.parse,
     UTC: RealDate.UTC,

@@ -1,8 +1,11 @@
 // Messages that a page sends to itself, which libraries use as timers without a delay.
-import { afterConstruct, afterSet, fire, scope, wrap } from "../native.js";
+import { afterConstruct, afterSet, define, fire, listen, override, scope, wrap } from "../native.js";
 
 /** @import { Clock } from "./clock.js" */
 /** @typedef {{peer: MessagePort | null, started: boolean, held: MessageEvent[]}} PortState */
+
+const clone = scope.structuredClone.bind(scope);
+const END_MARK = "ibgamer: no more messages";
 
 /** @type {WeakMap<object, PortState>} */
 const ports = new WeakMap();
@@ -27,8 +30,6 @@ export function releasePorts(transfers) {
 
 /** @param {Clock} clock */
 export function installMessages(clock) {
-  const clone = scope.structuredClone.bind(scope);
-
   /** @param {MessagePort} port */
   function flush(port) {
     const state = ports.get(port);
@@ -80,12 +81,59 @@ export function installMessages(clock) {
       },
   );
 
-  // A wrapper cannot tell which window called it, so pages with frames keep the browser's own messages.
-  if (!scope.document) return;
-  wrap(scope, "postMessage", (original) => (data, target, transfers) => {
+  if (scope.document) installWindowMessages(clock);
+}
+
+/** @param {Clock} clock */
+function installWindowMessages(clock) {
+  const real = scope.postMessage;
+  /** Each waits for its own end mark, and holds the messages that come ahead of it. @type {(() => void)[]} */
+  const waits = [];
+  /** @type {MessageEvent[]} */
+  const held = [];
+  let expecting = 0;
+
+  function expect() {
+    expecting++;
+    const begin = () => {
+      waits.push(() => {
+        expecting--;
+        const events = held.splice(0);
+        load.finish(() => {
+          for (const event of events) clock.at(clock.now, () => fire(scope, event), clock.depth);
+        });
+      });
+      real.call(scope, END_MARK, "*");
+    };
+    const load = clock.loads.add("a message", { begin });
+  }
+
+  listen(scope, ["message"], (event) => {
+    if (!event.isTrusted || !expecting || event.origin !== scope.origin) return;
+    event.stopImmediatePropagation();
+    const { data, origin, source, ports } = event;
+    if (data === END_MARK) waits.shift()?.();
+    else held.push(new MessageEvent("message", { data, origin, source, ports: [...ports] }));
+  });
+
+  /** @param {unknown} data @param {any} target @param {any} transfers */
+  function postMessage(data, target, transfers) {
     const transfer = transferList(transfers ?? target);
-    if (releasePorts(transfer) || scope.length > 0) return original.call(scope, data, target, transfers);
+    if (releasePorts(transfer)) {
+      expect();
+      return real.call(scope, data, transfers ? { targetOrigin: target, transfer } : target);
+    }
     const init = { data: clone(data, { transfer }), origin: scope.origin, source: scope };
     clock.defer(() => fire(scope, new MessageEvent("message", init)));
+  }
+
+  // Only the browser's own function can tell which of several windows called it.
+  override(scope, "postMessage", {
+    get() {
+      if (scope.length === 0 && scope.parent === scope) return postMessage;
+      expect();
+      return real;
+    },
+    set: (value) => define(scope, "postMessage", value),
   });
 }

@@ -1,6 +1,5 @@
 // Resize and intersection observers, which a browser serves when it renders, served on game frames.
 import { define, report, scope } from "../native.js";
-import { turn } from "./turns.js";
 
 /** @import { Clock } from "./clock.js" */
 /** @typedef {(target: Element, options: any) => {key: string, entry: () => object}} Measure */
@@ -21,20 +20,14 @@ function observerClass(clock, measure, unreported) {
     /** @param {(entries: object[], observer: object) => void} callback @param {any} options */
     constructor(callback, options) {
       this.#check = () => {
+        /** @type {object[]} */
         const entries = [];
         for (const [target, last] of this.#targets) {
           const { key, entry } = measure(target, options);
           if (key !== last) entries.push(entry());
           this.#targets.set(target, key);
         }
-        if (!entries.length) return;
-        clock.enter();
-        try {
-          callback.call(this, entries, this);
-        } catch (error) {
-          report(error);
-        }
-        return turn();
+        return entries.length ? [() => attempt(() => callback.call(this, entries, this))] : undefined;
       };
     }
 
@@ -59,6 +52,15 @@ function observerClass(clock, measure, unreported) {
       return [];
     }
   };
+}
+
+/** @param {() => void} call */
+function attempt(call) {
+  try {
+    call();
+  } catch (error) {
+    report(error);
+  }
 }
 
 /** @type {Measure} */

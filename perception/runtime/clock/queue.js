@@ -22,6 +22,10 @@ export class TimerQueue {
     return this.#heap[0];
   }
 
+  get all() {
+    return [...this.#heap];
+  }
+
   /** @param {Timer} timer */
   add(timer) {
     this.#heap.push(timer);

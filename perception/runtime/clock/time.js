@@ -1,9 +1,12 @@
 // Every way to read the time.
-import { define, descriptor, override, scope, wrap } from "../native.js";
+import { define, descriptor, listen, override, scope, wrap } from "../native.js";
 import { FRAME_MS } from "./clock.js";
 import { EPOCH, installDate } from "./date.js";
 
 /** @import { Clock } from "./clock.js" */
+
+const INPUTS = `keydown keyup keypress click mousedown mouseup mousemove
+pointerdown pointerup pointermove touchstart touchend touchmove`.split(/\s/);
 
 /** @param {Clock} clock @param {number} origin the clock's time at which this realm's `performance.now()` is 0 */
 export function installTime(clock, origin) {
@@ -12,14 +15,29 @@ export function installTime(clock, origin) {
   installDate(wall);
   installFormatters(wall);
   installPerformance(elapsed, EPOCH + origin);
+  installStamps(elapsed);
+}
 
+/** An event is stamped when first read, or as it is sent if a game may keep it for later. @param {() => number} elapsed */
+function installStamps(elapsed) {
   const stamps = new WeakMap();
+  const stamp = (/** @type {Event} */ event) => stamps.has(event) || stamps.set(event, elapsed());
   override(Event.prototype, "timeStamp", {
     get() {
-      if (!stamps.has(this)) stamps.set(this, elapsed());
+      stamp(this);
       return stamps.get(this);
     },
   });
+  listen(scope, INPUTS, stamp);
+  wrap(
+    EventTarget.prototype,
+    "dispatchEvent",
+    (original) =>
+      function (event) {
+        if (event instanceof Event) stamp(event);
+        return original.call(this, event);
+      },
+  );
 }
 
 /** @param {() => number} wall */

@@ -11,18 +11,17 @@ const NESTED_MIN_MS = 4;
 // It keeps a 1000/60 timer from falling due exactly at the end of a step, where rounding would decide.
 const FRACTION_NUDGE_MS = 1e-6;
 
-/** @param {Clock} clock @param {number} origin */
-export function installTimers(clock, origin) {
+/** One numbering of callbacks: `clearTimeout` cannot cancel a frame that has the same id. @param {Clock} clock */
+function register(clock) {
   /** @type {Map<number, Timer>} */
   const timers = new Map();
-  const evaluate = scope.eval;
   let lastId = 0;
 
   /** @param {number} at @param {number} depth @param {() => void} call @param {() => number} [again] */
   function schedule(at, depth, call, again) {
     const id = ++lastId;
     const run = () => {
-      if (scope.closed === true) return; // A frame that was removed shares the clock no longer.
+      if (scope.closed === true) return; // A frame can set a timer as it is removed.
       if (again) {
         timer.depth = Math.min(timer.depth + 1, MAX_NESTING + 1);
         clock.move(timer, Math.max(timer.at + again(), clock.now));
@@ -44,6 +43,14 @@ export function installTimers(clock, origin) {
     timers.delete(Number(id));
   }
 
+  return { schedule, clear };
+}
+
+/** @param {Clock} clock @param {number} origin */
+export function installTimers(clock, origin) {
+  const [timers, frames, idlers] = [register(clock), register(clock), register(clock)];
+  const evaluate = scope.eval;
+
   /** @param {any} asked */
   function delayOf(asked) {
     const ms = Number(asked);
@@ -58,7 +65,7 @@ export function installTimers(clock, origin) {
       const call =
         typeof handler === "function" ? () => handler.apply(scope, args) : () => evaluate(`${handler}`);
       const depth = Math.min(clock.depth, MAX_NESTING) + 1;
-      return schedule(clock.now + delayOf(ms), depth, call, repeats ? () => delayOf(ms) : undefined);
+      return timers.schedule(clock.now + delayOf(ms), depth, call, repeats ? () => delayOf(ms) : undefined);
     };
   }
 
@@ -70,18 +77,18 @@ export function installTimers(clock, origin) {
     wrap(scope, name, () => (callback) => {
       if (typeof callback !== "function") throw new TypeError(`${name} needs a function`);
       const at = nextFrame();
-      return schedule(at, 0, () => callback(at - origin));
+      return frames.schedule(at, 0, () => callback(at - origin));
     });
   }
   wrap(scope, "requestIdleCallback", () => (callback) => {
     const at = nextFrame() + 1;
     const timeRemaining = () => Math.max(0, at + FRAME_MS - 2 - clock.read());
-    return schedule(at, 0, () => callback({ didTimeout: false, timeRemaining }));
+    return idlers.schedule(at, 0, () => callback({ didTimeout: false, timeRemaining }));
   });
-  for (const name of ["clearTimeout", "clearInterval", "cancelAnimationFrame", "cancelIdleCallback"]) {
-    wrap(scope, name, () => clear);
-  }
-  wrap(scope, "webkitCancelAnimationFrame", () => clear);
+  for (const name of ["clearTimeout", "clearInterval"]) define(scope, name, timers.clear);
+  for (const name of ["cancelAnimationFrame", "webkitCancelAnimationFrame"])
+    wrap(scope, name, () => frames.clear);
+  wrap(scope, "cancelIdleCallback", () => idlers.clear);
   installScheduler(clock);
 }
 

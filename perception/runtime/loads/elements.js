@@ -1,11 +1,13 @@
 // Loads that elements start: images, scripts, style sheets, frames and fonts.
-import { afterSet, descriptor, fire, listen, override, scope } from "../native.js";
+import { installSvg, SVG_ANIMATIONS } from "../clock/svg.js";
+import { afterSet, descriptor, fire, listen, override, realTimeout, scope } from "../native.js";
+import { gate } from "./loads.js";
 import { installMedia } from "./media.js";
 
 /** @import { Clock } from "../clock/clock.js" */
 /** @import { Loads, PendingLoad } from "./loads.js" */
 
-const LOADERS = "img, script, link, iframe, audio, video";
+const LOADERS = `img, script, link, iframe, audio, video, ${SVG_ANIMATIONS}`;
 
 /** @param {Clock} clock */
 export function installElements(clock) {
@@ -13,6 +15,7 @@ export function installElements(clock) {
   const images = installImages(loads);
   const media = installMedia(clock);
   const scripts = orderScripts();
+  const svg = installSvg(clock);
   let loaded = false;
 
   /** @param {any} element @param {string} url */
@@ -22,22 +25,29 @@ export function installElements(clock) {
       visible: true,
       poll: () => element.isConnected || load.finish(),
     });
-    listen(element, ["load", "error"], () => load.finish());
+    listen(element, ["load", "error"], (event) => {
+      if (!event.isTrusted || load.done) return;
+      // Scripts run in order as it is, and each must hear of its own load before the next one runs.
+      if (element.localName === "script") return load.finish();
+      event.stopImmediatePropagation();
+      load.finish(() => fire(element, new Event(event.type)));
+    });
   }
 
   /** @param {any} element */
   function added(element) {
     const tag = element.localName;
     if (tag === "audio" || tag === "video" || tag === "source") media(element);
+    else if (tag === "img") images.adopt(element, !loaded);
+    else if (element instanceof SVGAnimationElement) svg(element);
     else if (!loaded)
       return; // The window's load event waits for the rest.
-    else if (tag === "img") images(element);
     else if (tag === "script" && scripts.delete(element)) waitFor(element, element.src);
     else if (tag === "link" && element.rel === "stylesheet" && element.href) waitFor(element, element.href);
     else if (tag === "iframe" && /^(https?|blob):/.test(element.src)) waitFor(element, element.src);
   }
 
-  new MutationObserver((records) => {
+  const observer = new MutationObserver((records) => {
     for (const record of records) {
       for (const node of record.addedNodes) {
         if (!(node instanceof Element)) continue;
@@ -45,10 +55,28 @@ export function installElements(clock) {
         if (node.firstElementChild) for (const element of node.querySelectorAll(LOADERS)) added(element);
       }
     }
-  }).observe(document, { childList: true, subtree: true });
+  });
+
+  /** @type {Document | null} */
+  let watched = null;
+  function watchDocument() {
+    if (watched === document) return;
+    watched = document;
+    loaded = document.readyState === "complete";
+    observer.observe(document, { childList: true, subtree: true });
+    listen(document, ["load", "error"], images.hold);
+    for (const element of document.querySelectorAll(LOADERS)) added(element);
+  }
+  watchDocument();
+  // A frame keeps its window, and so this runtime, when a page of the same origin replaces its blank one.
+  listen(scope, ["readystatechange"], watchDocument);
 
   afterSet(HTMLIFrameElement.prototype, ["src"], (frame) => frame.isConnected && added(frame));
   override(HTMLIFrameElement.prototype, "loading", { set() {} });
+  // We may have changed the file; see ibgamer/browser/response.py.
+  for (const { prototype } of [HTMLScriptElement, HTMLLinkElement]) {
+    afterSet(prototype, ["integrity"], (element) => element.removeAttribute("integrity"));
+  }
   listen(scope, ["load"], (event) => {
     if (event.target !== document) return;
     loaded = true;
@@ -57,7 +85,7 @@ export function installElements(clock) {
   installFonts(clock);
 }
 
-/** @param {Loads} loads @returns {(image: HTMLImageElement) => void} takes an image that came from markup */
+/** @param {Loads} loads */
 function installImages(loads) {
   /** @type {WeakMap<object, PendingLoad>} */
   const loading = new WeakMap();
@@ -82,11 +110,17 @@ function installImages(loads) {
     loading.set(image, load);
   }
 
-  listen(document, ["load", "error"], hold);
+  /** Takes an image that came from markup. @param {HTMLImageElement} image @param {boolean} parsing */
+  function adopt(image, parsing) {
+    if (loading.has(image) || (image.complete && !parsing && !image.onload)) return;
+    track(image);
+    // It has had its event already, or has it in the very next task.
+    const load = loading.get(image);
+    if (image.complete) realTimeout(() => realTimeout(() => load?.finish(), 0), 0);
+  }
+
   afterSet(HTMLImageElement.prototype, ["src", "srcset"], track);
-  return (image) => {
-    if (!loading.has(image) && !image.complete) track(image);
-  };
+  return { adopt, hold };
 }
 
 /** Added scripts run in the order they were added, not as they arrive. Gives those yet to be added. */
@@ -107,11 +141,9 @@ function orderScripts() {
 
 /** @param {Clock} clock */
 function installFonts(clock) {
-  const { fonts } = document;
-  const prototype = Object.getPrototypeOf(fonts);
+  const prototype = Object.getPrototypeOf(document.fonts);
   const { get } = descriptor(prototype, "ready");
-  override(prototype, "ready", { get: () => clock.loads.gate(get.call(fonts), "fonts") });
-  clock.onCommit.add(() => {
-    if (fonts.status === "loading") clock.loads.gate(get.call(fonts), "fonts");
-  });
+  const ready = () => gate(clock.loads, get.call(document.fonts), "fonts");
+  override(prototype, "ready", { get: ready });
+  clock.onCommit.add(() => document.fonts.status === "loading" && ready());
 }

@@ -1,5 +1,6 @@
 // Work that the browser does off the page's thread: decoding, compiling, storage.
-import { afterConstruct, define, fire, listen, report, scope, wrap } from "../native.js";
+import { afterConstruct, define, fire, listen, override, report, scope, wrap } from "../native.js";
+import { gate } from "./loads.js";
 
 /** @import { Loads, PendingLoad } from "./loads.js" */
 
@@ -20,6 +21,7 @@ const PROMISING = {
   SubtleCrypto: ["digest", "encrypt", "decrypt", "sign", "verify", "importKey", "exportKey", "deriveKey"],
   CacheStorage: ["open", "match", "has", "keys", "delete"],
   Cache: ["match", "matchAll", "add", "addAll", "put", "keys", "delete"],
+  IDBFactory: ["databases"],
   StorageManager: ["estimate", "persist", "persisted"],
   Permissions: ["query"],
   GPU: ["requestAdapter"],
@@ -36,7 +38,7 @@ export function installJobs(loads) {
         method,
         (original) =>
           function (...args) {
-            return loads.gate(original.apply(this, args), `${name}.${method}`);
+            return gate(loads, original.apply(this, args), `${name}.${method}`);
           },
       );
     }
@@ -54,7 +56,7 @@ export function installJobs(loads) {
     "decodeAudioData",
     (original) =>
       function (data, decoded, failed) {
-        const result = loads.gate(original.call(this, data), "decodeAudioData");
+        const result = gate(loads, original.call(this, data), "decodeAudioData");
         if (decoded || failed) result.then(decoded, failed ?? (() => {})).catch(report);
         return result;
       },
@@ -66,7 +68,7 @@ export function installJobs(loads) {
       function (callback, ...options) {
         const { promise, resolve } = Promise.withResolvers();
         original.call(this, resolve, ...options);
-        loads.gate(promise, "toBlob").then(callback).catch(report);
+        gate(loads, promise, "toBlob").then(callback).catch(report);
       },
   );
   installFileReader(loads);
@@ -86,24 +88,37 @@ export function streamOf(bytes) {
 
 /**
  * Holds back the events of a request or a reader, and sends the last of each kind when the load's turn comes.
+ * Until then its `readyState` stays 1.
  * @param {EventTarget} target @param {() => PendingLoad | undefined} current
  */
 export function holdProgress(target, current) {
   /** @type {Map<string, Event>} */
   const held = new Map();
-  const types = ["readystatechange", "progress", "load", "error", "timeout", "loadend"];
+  /** @type {{load?: PendingLoad, state: number}} */
+  let shown = { state: 0 };
+  const types = ["progress", "readystatechange", "load", "error", "loadend"];
+  const isShown = () => shown.load !== undefined && shown.load === current() && !shown.load.late;
+  override(target, "readyState", {
+    get: () => (isShown() ? shown.state : Reflect.get(Object.getPrototypeOf(target), "readyState", target)),
+  });
   listen(target, types, (event) => {
     const load = current();
     if (!event.isTrusted || !load || load.done || load.late) return;
     event.stopImmediatePropagation();
+    if (shown.load !== load) held.clear();
+    shown = { load, state: 1 };
     held.set(event.type, new event.constructor(event.type, event));
     if (event.type !== "loadend") return;
-    const events = types.flatMap((type) => held.get(type) ?? []);
-    const order = (/** @type {Event} */ twin) => (twin.type === "progress" ? 0 : 1);
-    held.clear();
     load.finish(() => {
-      for (const twin of events.sort((a, b) => order(a) - order(b)))
-        if (current() === load) fire(target, twin);
+      for (const state of held.has("readystatechange") && held.has("load") ? [2, 3] : []) {
+        shown.state = state;
+        if (current() === load) fire(target, new Event("readystatechange"));
+      }
+      if (current() !== load) return;
+      shown = { state: 0 };
+      for (const twin of types.flatMap((type) => held.get(type) ?? [])) {
+        if (current() === load || twin.type === "loadend") fire(target, twin);
+      }
     });
   });
 }
@@ -120,7 +135,7 @@ function installFileReader(loads) {
       (original) =>
         function (...args) {
           original.apply(this, args);
-          reading.set(this, loads.add("FileReader"));
+          reading.set(this, loads.add("FileReader", {}));
         },
     );
   }
@@ -149,15 +164,15 @@ function installIndexedDb(/** @type {Loads} */ loads) {
 
 /**
  * What `import()` becomes in served scripts, since it cannot be wrapped: `importing(native)(specifier)`.
- * @param {Loads} loads @param {() => number | null} nextTimerAt
+ * @param {Loads} loads @param {() => number} timersSet
  */
-export function installImports(loads, nextTimerAt) {
+export function installImports(loads, timersSet) {
   /** @param {(...args: any[]) => Promise<any>} native */
   const importing =
     (native) =>
     (/** @type {any[]} */ ...args) =>
       new Promise((resolve, reject) => {
-        const activity = () => `${loads.length} ${nextTimerAt()}`;
+        const activity = () => `${loads.length} ${timersSet()}`;
         let before = "";
         const load = loads.add("import()", {
           url: `${args[0]}`,

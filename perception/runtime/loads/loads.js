@@ -71,8 +71,8 @@ export class Loads {
     return this.#queue.length;
   }
 
-  /** @param {string} what @param {LoadOptions} [options] */
-  add(what, options = {}) {
+  /** @param {string} what @param {LoadOptions} options also tell `forget` which frame it belongs to */
+  add(what, options) {
     const clock = this.#clock;
     const load = new Load(what, options, () => {
       if (load.late) this.#queue.push(load);
@@ -85,19 +85,10 @@ export class Loads {
     return load;
   }
 
-  /**
-   * A promise that settles as `promise` does, in its turn.
-   * @template T @param {Promise<T>} promise @param {string} what @param {LoadOptions} [options]
-   * @returns {Promise<T>}
-   */
-  gate(promise, what, options) {
-    const load = this.add(what, options);
-    return new Promise((resolve, reject) => {
-      promise.then(
-        (value) => load.finish(() => resolve(value)),
-        (error) => load.finish(() => reject(error)),
-      );
-    });
+  /** @param {(thing: object) => boolean} isGone */
+  forget(isGone) {
+    for (const load of this.#queue) if (isGone(load.options)) load.finish();
+    this.#queue = this.#queue.filter((load) => !isGone(load.options));
   }
 
   async settle() {
@@ -155,7 +146,22 @@ export class Loads {
   }
 }
 
+/**
+ * A promise that settles as `promise` does, in its turn. It is no method, so that a frame gets its own kind.
+ * @template T @param {Loads} loads @param {Promise<T>} promise @param {string} what @param {LoadOptions} [options]
+ * @returns {Promise<T>}
+ */
+export function gate(loads, promise, what, options = {}) {
+  const load = loads.add(what, options);
+  return new Promise((resolve, reject) => {
+    promise.then(
+      (value) => load.finish(() => resolve(value)),
+      (error) => load.finish(() => reject(error)),
+    );
+  });
+}
+
 /** @param {string} url */
-function endpoint(url) {
+export function endpoint(url) {
   return url.split("?")[0].slice(0, 300);
 }

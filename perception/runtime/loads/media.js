@@ -1,12 +1,27 @@
 // Audio and video elements: they load in their turn, and play silently on game time.
-import { afterConstruct, afterSet, define, fire, listen, muteTrusted, override, wrap } from "../native.js";
+import {
+  afterConstruct,
+  afterSet,
+  define,
+  fire,
+  listen,
+  microtask,
+  muteTrusted,
+  override,
+  wrap,
+} from "../native.js";
 
 /** @import { Clock } from "../clock/clock.js" */
 /** @import { Timer } from "../clock/queue.js" */
 /** @import { PendingLoad } from "./loads.js" */
 
 const LOADED = ["loadstart", "durationchange", "loadedmetadata", "loadeddata", "canplay", "canplaythrough"];
-const MUTED = [...LOADED, "progress", "suspend", "stalled", "emptied", "abort", "error", "volumechange"];
+const MUTED = [
+  ...LOADED,
+  ..."progress suspend stalled emptied abort error volumechange ratechange".split(" "),
+  ..."play playing waiting timeupdate seeking seeked pause ended".split(" "),
+];
+const UPDATE_MS = 250;
 
 /** One element's position and its end. */
 class Playback {
@@ -72,6 +87,7 @@ class Playback {
   #loaded(failed) {
     const media = this.#media;
     for (const type of failed ? (media.error ? ["error"] : []) : LOADED) fire(media, new Event(type));
+    if (failed) for (const source of media.querySelectorAll("source")) fire(source, new Event("error"));
     this.seek(this.#position);
     if (!failed && media.autoplay) this.play();
   }
@@ -84,9 +100,17 @@ class Playback {
     this.ended = false;
     this.#clock.cancel(this.#end);
     const left = Math.max(1, Math.round(((media.duration - position) * 1000) / media.playbackRate));
-    if (this.paused || !Number.isFinite(left)) return;
-    this.#end = this.#clock.at(this.#clock.now + left, () => {
-      if (media.loop) return this.seek(0);
+    if (!this.paused && Number.isFinite(left)) this.#playFor(left);
+  }
+
+  /** @param {number} left milliseconds to the end */
+  #playFor(left) {
+    this.#end = this.#clock.at(this.#clock.now + Math.min(left, UPDATE_MS), () => {
+      if (left > UPDATE_MS) {
+        this.#playFor(left - UPDATE_MS);
+        return this.tell("timeupdate");
+      }
+      if (this.#media.loop) return this.seek(0);
       this.pause();
       this.ended = true;
       this.tell("ended");
@@ -134,6 +158,18 @@ export function installMedia(clock) {
   }
 
   afterConstruct("Audio", adopt);
+  // A source can be put into an element that is not in the document, before or after it gets its address.
+  afterSet(HTMLSourceElement.prototype, ["src"], (source) => microtask(() => adopt(source.parentElement)));
+  wrap(
+    prototype,
+    "cloneNode",
+    (original) =>
+      function (deep) {
+        const copy = original.call(this, deep);
+        adopt(copy);
+        return copy;
+      },
+  );
   afterSet(prototype, ["src"], (media) => playback(media).load(false));
   wrap(
     prototype,

@@ -18,15 +18,22 @@ function scriptUrl(source) {
   return createUrl(new Blob([source], { type: "text/javascript" }));
 }
 
+/** @param {ErrorEvent} error */
+function twinOf({ message, filename, lineno, colno }) {
+  return new ErrorEvent("error", { message, filename, lineno, colno, cancelable: true });
+}
+
 /** The page's side of one worker. */
 class Link {
-  /** @type {MessageEvent[]} */
+  /** @type {Event[]} */
   #inbox = [];
   /** @type {PendingLoad | null} */
   #exchange = null;
   /** @type {Timer | null} */
   #alarm = null;
   #closed = false;
+  #stillborn = false;
+  #journal;
   #worker;
   #post;
   #clock;
@@ -41,13 +48,22 @@ class Link {
       event.stopImmediatePropagation();
       const { data, ports } = event;
       if (ports.length) journal.note("worker", "a worker that talks through a port of its own");
-      if (data.caughtUp) return this.#caughtUp(data, journal);
+      if (data.caughtUp) return this.#caughtUp(data);
       const message = new MessageEvent("message", { data: data.message, ports: [...ports] });
       if (this.#exchange?.late) fire(worker, message);
       else this.#inbox.push(message);
     });
-    // An error that has no message means that the script never started.
-    listen(worker, ["error"], (event) => event.message === undefined && this.close());
+    listen(worker, ["error"], (event) => {
+      if (!event.isTrusted || this.#exchange?.late) return;
+      event.stopImmediatePropagation();
+      event.preventDefault();
+      if (event.message !== undefined) return this.#inbox.push(twinOf(event));
+      // The script never started, so it will never answer.
+      this.#inbox.push(new Event("error"));
+      this.#stillborn = true;
+      this.#bury();
+    });
+    this.#journal = journal;
     this.#wakeSoon();
   }
 
@@ -72,18 +88,28 @@ class Link {
   #wake() {
     this.#post({ runTo: this.#clock.now });
     if (this.#exchange && !this.#exchange.done) return;
-    this.#exchange = this.#clock.loads.add("a worker");
+    this.#exchange = this.#clock.loads.add("a worker", {});
+    if (this.#stillborn) this.#bury();
   }
 
-  /** @param {{nextAt: number | null, closed: boolean, notes: Note[]}} status @param {Journal} journal */
-  #caughtUp({ nextAt, closed, notes }, journal) {
-    for (const { kind, detail } of notes) journal.note(kind, detail);
+  #bury() {
+    if (this.#exchange) this.#caughtUp({ nextAt: null, closed: true, notes: [] });
+  }
+
+  /** @param {Event} event */
+  #deliver(event) {
+    if (fire(this.#worker, event) && event instanceof ErrorEvent) fire(scope, twinOf(event));
+  }
+
+  /** @param {{nextAt: number | null, closed: boolean, notes: Note[]}} status */
+  #caughtUp({ nextAt, closed, notes }) {
+    for (const { kind, detail } of notes) this.#journal.note(kind, detail);
     const messages = this.#inbox.splice(0);
     const clock = this.#clock;
     this.#exchange?.finish(() => {
       if (nextAt !== null && this.#alarm?.index === -1) this.#alarm = clock.at(nextAt, () => this.#wake());
       for (const message of messages) {
-        clock.at(clock.now, () => (!this.#closed || closed) && fire(this.#worker, message), clock.depth);
+        clock.at(clock.now, () => (!this.#closed || closed) && this.#deliver(message), clock.depth);
       }
       if (closed) this.close();
     });
