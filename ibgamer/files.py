@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+import tempfile
 import uuid
 from pathlib import Path
 from typing import Any
@@ -76,6 +77,8 @@ def _explain(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if rest.startswith(("//", "/*", "#")):
         return "JSON has no comments; remove it"
+    if rest.startswith("```"):
+        return "remove the ``` lines around it"
     if re.match(r",\s*[]}]", rest) or (before.endswith(",") and rest.startswith(("]", "}"))):
         return "remove the comma before the closing bracket"
     if rest.startswith(("'", "\u201c", "\u2018")):
@@ -109,7 +112,22 @@ def write_bytes(path: Path, data: bytes, *, exclusive: bool = False) -> None:
     except OSError as error:
         if exclusive and isinstance(error, FileExistsError) and path.exists():
             raise
-        raise CannotRun(f"Cannot write {path}: {error.strerror}.") from None
+        raise CannotRun(f"Cannot write {path}: {_why_not(error)}.") from None
+
+
+def require_folder(folder: Path) -> None:
+    """Makes a folder and tries it, so that a long job does not fail at its end."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+            file.write(b"?")
+    except OSError as error:
+        raise CannotRun(f"Cannot write in {folder}: {_why_not(error)}.") from None
+
+
+def _why_not(error: OSError) -> str:
+    in_the_way = isinstance(error, FileExistsError | NotADirectoryError)
+    return "a file is where a folder should be" if in_the_way else str(error.strerror)
 
 
 def _publish(draft: Path, path: Path, exclusive: bool) -> None:

@@ -13,7 +13,12 @@ def text(name: str) -> str | None:
 
 def path(name: str) -> Path | None:
     value = text(name)
-    return Path(value).expanduser().absolute() if value else None
+    return expand(value).absolute() if value else None
+
+
+def expand(name: str | Path) -> Path:
+    """With `~` as the home folder. `~name` of no user stays as it is, as in a shell."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 def flag(name: str, default: bool) -> bool:

@@ -5,6 +5,7 @@ from typing import get_args
 from ibgamer.games.definition import Config, EngineName
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Profile
+from ibgamer.games.record import whole
 
 LIVE_SHARE = 0.8
 DEFAULT_LIVE_LAG_MS = 50
@@ -29,11 +30,11 @@ def find_config(game: Game, engine: str, live: bool) -> Config | None:
 def live_floor_ms(config: Config | None, profile: Profile) -> int:
     """The earliest that an input lands on the live clock. Only a lag-aware version gains from waiting."""
     if config and config.lag_ms is not None:
-        return config.lag_ms
+        return whole(config.lag_ms)
     if not profile.lag_aware:
         return 0
     live = profile.results.realtime if profile.results else None
-    return DEFAULT_LIVE_LAG_MS if live is None or live.lag_ms is None else round(live.lag_ms)
+    return DEFAULT_LIVE_LAG_MS if live is None or live.lag_ms is None else whole(live.lag_ms)
 
 
 def _live_profile(game: Game) -> Profile | None:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, model_validator
 
 from ibgamer.games.inputs import Controls, Step
-from ibgamer.games.record import Document, Flag, Record, Seed, Text, VersionNumber, Whole
+from ibgamer.games.record import Document, Flag, Record, Seed, Text, VersionNumber, Whole, matching
 
 MAX_GAME_SECONDS = 86400
 ID_PATTERN = r"^[a-z0-9][a-z0-9-]{0,62}$"
@@ -14,6 +14,10 @@ ID_PATTERN = r"^[a-z0-9][a-z0-9-]{0,62}$"
 Adapter = Literal["canvas2d", "phaser", "pixi", "cocos", "three", "pixels", "dom", "custom"]
 EngineName = Literal["rules", "mlp", "laya", "jev"]
 Seconds = Annotated[int, Field(ge=1, le=MAX_GAME_SECONDS), Whole]
+GameId = Annotated[str, matching(ID_PATTERN, "1 to 63 of a-z, 0-9 and -, with no - at the start")]
+HostName = Annotated[
+    str, matching(r"^(\*\.)?[a-z0-9]([a-z0-9.-]*[a-z0-9])?$", "a host alone, such as a.org or *.a.org")
+]
 Side = Annotated[int, Field(ge=100, le=4000), Whole]
 
 
@@ -41,7 +45,7 @@ class Perception(Record):
     adapter: Adapter
     read: Text | None = Field(None, description="A page expression that gives the raw frame.")
     format: Text | None = Field(None, description="What `read` gives, in words.")
-    script: Annotated[str, Field(pattern=r"^\w[\w.-]*\.js$")] | None = Field(
+    script: Annotated[str, matching(r"^[^./\\:][^/\\:]*\.js$", "the bare name of a .js file")] | None = Field(
         None, description="A file in the game's folder that runs ahead of the page's scripts."
     )
     maps: bool = Field(False, description="phaser: add the tilemaps.")
@@ -99,7 +103,7 @@ class Config(Record):
     engine: EngineName
     live: Flag = False
     version: VersionNumber | None = None
-    lag_ms: Annotated[int, Field(ge=0, le=1000), Whole] | None = None
+    lag_ms: Annotated[float, Field(ge=0, le=1000)] | None = None
 
     @model_validator(mode="after")
     def _lag_needs_live(self) -> Self:
@@ -111,11 +115,11 @@ class Config(Record):
 class Definition(Document):
     """A game, as its folder's game.json describes it."""
 
-    id: Annotated[str, Field(pattern=ID_PATTERN)]
+    id: GameId
     name: Text
     description: Text | None = None
     credits: Text | None = None
-    tags: list[Text] = []
+    tags: list[Annotated[str, Field(min_length=1)]] = []
     url: Annotated[Text, AfterValidator(_address)] = Field(description="An address, or a path from here.")
     root: Text | None = Field(None, description="The folder to serve, when `url` is a path inside it.")
     goal: Text
@@ -132,7 +136,7 @@ class Definition(Document):
     input: Literal["page", "trusted"] = Field("page", description="`trusted` is the browser's real input.")
     touch: Flag = Field(False, description="The page has a touch screen, and every pointer is a finger.")
     storage: dict[str, str] = Field({}, description="localStorage entries that each game starts with.")
-    allow_hosts: list[Annotated[str, Field(pattern=r"^(\*\.)?[a-z0-9]([a-z0-9.-]*[a-z0-9])?$")]] = Field(
+    allow_hosts: list[HostName] = Field(
         [], description="Hosts that the page may reach directly, writes and sockets included."
     )
     skip_drawing: bool = True

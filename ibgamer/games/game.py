@@ -104,4 +104,7 @@ class Game:
 
     def _state(self) -> State:
         path = self.folder / "state.json"
-        return State.load(path) if path.exists() else State()
+        try:
+            return State.load(path) if path.exists() else State()
+        except BadInput as error:
+            raise BadInput(f"{error} It only says which version plays, so you may delete it.") from None

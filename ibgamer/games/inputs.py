@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
-from ibgamer.games.record import Flag, Record, Text, Whole
+from ibgamer.games.record import Flag, Record, Text, Whole, matching
 from ibgamer.keys import check_chord, check_key
 
 KeyName = Annotated[str, AfterValidator(check_key)]
@@ -50,7 +50,7 @@ class Drag(Record):
 class Action(Record):
     """One choice. A point may be an expression over `state` that gives `{x, y}`, or null for no target."""
 
-    id: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
+    id: Annotated[str, matching(r"^[A-Za-z0-9_-]{1,40}$", "1 to 40 letters, digits, _ and -")]
     description: Text
     keys: list[KeyName] | None = Field(None, description="Held while it is in force.")
     click: Aim = Field(False, description="Clicked each time it is chosen.")

@@ -29,14 +29,14 @@ class Library:
             return Game(self.user / reference, built_in if built_in.is_dir() else None, in_library=True)
         if is_web_address(str(reference)):
             raise BadInput(f"{reference} is an address, not a game. Add it first: ibgamer add {reference}")
-        path = Path(reference).expanduser()
+        path = settings.expand(reference)
         try:
             folder = path.parent if path.name == "game.json" and path.is_file() else path
             if str(reference) and folder.is_dir():
                 return Game(folder.resolve())
         except (OSError, ValueError):
             pass  # Not even a possible path.
-        hint = did_you_mean(str(reference), self.ids()) or " `ibgamer library list` shows them."
+        hint = did_you_mean(str(reference), self.ids()) or " `ibgamer library list` shows the games."
         raise BadInput(f'There is no game or game folder named "{reference}".{hint}')
 
     def remove(self, game: Game) -> Path:

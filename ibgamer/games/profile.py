@@ -9,18 +9,20 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from ibgamer.games.inputs import Action, Actions, Point
-from ibgamer.games.record import Document, Flag, Number, Record, Seed, Text, VersionNumber, Whole
+from ibgamer.games.record import Document, Flag, Number, Record, Seed, Text, VersionNumber, Whole, matching
 
 MAX_SCRIPT_CHARACTERS = 500_000
 
 
 def _sandboxed(source: str) -> str:
+    if len(source) > MAX_SCRIPT_CHARACTERS:
+        raise ValueError(f"it has {len(source):,} characters; the limit is {MAX_SCRIPT_CHARACTERS:,}")
     if re.search(r"(?<![.\w$])import(?![\w$])", source):
         raise ValueError('a script cannot contain the word "import", not even in a comment or a string')
     return source
 
 
-Script = Annotated[Text, Field(max_length=MAX_SCRIPT_CHARACTERS), AfterValidator(_sandboxed)]
+Script = Annotated[Text, AfterValidator(_sandboxed)]
 _Ticks = Annotated[
     Annotated[Literal["all"], Tag("<all>")]
     | Annotated[list[Annotated[int, Field(ge=0), Whole]], Tag("<some>")],
@@ -63,9 +65,17 @@ class Scores(Record):
 
 
 class LiveScores(Scores):
-    lag_ms: Annotated[float, Field(ge=0, le=2000)] | None = None
+    lag_ms: Annotated[Number, Field(ge=0)] | None = None
     lag_points: list[Annotated[int, Field(ge=0, le=2000), Whole]] | None = None
     test: Scores | None = None
+
+
+class FreshScores(Scores):
+    """On seeds that never selected a version."""
+
+    game_seconds: Number
+    interval: list[Number] | None = Field(None, description="Student's 95 % interval for the mean.")
+    lag_points: list[Annotated[int, Field(ge=0, le=2000), Whole]] | None = None
 
 
 class Results(Scores):
@@ -74,6 +84,7 @@ class Results(Scores):
     test: Scores | None = None
     random: Scores | None = None
     realtime: LiveScores | None = None
+    fresh: FreshScores | None = None
     page: dict[str, str] | None = Field(None, description="A hash of each of the page's scripts.")
 
 
@@ -92,7 +103,7 @@ class Profile(Document):
     live_only: Flag = False
     plan: Plan | None = None
     actions: Actions
-    params: dict[Annotated[str, Field(pattern=r"^[A-Za-z_$][\w$]{0,63}$")], Param] = {}
+    params: dict[Annotated[str, matching(r"^[A-Za-z_$][\w$]{0,63}$", "a JavaScript name")], Param] = {}
     instructions: Text
     extractor: Script
     ask_when: Script | None = None

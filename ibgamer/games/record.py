@@ -1,6 +1,7 @@
 """What every file format shares: JavaScript's names and numbers, kept unknown keys, and clear errors."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
@@ -12,6 +13,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    WithJsonSchema,
     model_validator,
 )
 from pydantic.alias_generators import to_camel
@@ -22,11 +24,26 @@ from ibgamer.files import MAX_FILE_BYTES, read_json
 
 MAX_SEED = 2147483646
 _MAX_PROBLEMS = 5
+_PATTERN_WORDS: dict[str, str] = {}
+_WANTED = {
+    "model_type": "should be an object",
+    "dict_type": "should be an object",
+    "list_type": "should be a list, in [ ]",
+    "string_type": "should be text, in quotes",
+    "int_type": "should be a whole number",
+    "float_type": "should be a number",
+    "bool_type": "should be true or false",
+}
 
 
 def plain_number(value: Any) -> Any:
     """JavaScript has one kind of number: 1.0 is 1."""
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+
+
+def whole(value: float) -> int:
+    """As JavaScript rounds: a half goes up."""
+    return math.floor(value + 0.5)
 
 
 def _not_blank(text: str) -> str:
@@ -35,12 +52,18 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def matching(pattern: str, words: str) -> Any:
+    """A constraint on text, which an error explains with `words` instead of the pattern."""
+    _PATTERN_WORDS[pattern] = words
+    return Field(pattern=pattern)
+
+
 Whole = BeforeValidator(plain_number)
 Number = Annotated[float, Field(allow_inf_nan=False)]
 Text = Annotated[str, AfterValidator(_not_blank)]
 Seed = Annotated[int, Field(ge=0, le=2**53), Whole]
 VersionNumber = Annotated[int, Field(ge=1, le=1_000_000), Whole]
-Flag = Annotated[bool, BeforeValidator(lambda value: value is True)]
+Flag = Annotated[bool, BeforeValidator(lambda value: value is True), WithJsonSchema({"examples": [True]})]
 """Only `true` counts."""
 
 
@@ -73,13 +96,13 @@ class Record(BaseModel):
 
     def to_json(self) -> dict[str, Any]:
         """The keys that were given, as they are written in a file."""
-        result: dict[str, Any] = _plain(self.model_dump(mode="json", exclude_unset=True))
+        result: dict[str, Any] = _plain(self.model_dump(exclude_unset=True))
         return result
 
     def changed(self, **changes: Any) -> Self:
         """A checked copy with other values, given by their Python names."""
         given = {name: getattr(self, name) for name in self.model_fields_set & set(type(self).model_fields)}
-        return self.model_validate({**given, **(self.model_extra or {}), **changes})
+        return self.model_validate({**(self.model_extra or {}), **given, **changes})
 
     @classmethod
     def parse(cls, data: Any, source: str) -> Self:
@@ -91,6 +114,8 @@ class Record(BaseModel):
             more = [f"and {len(problems) - _MAX_PROBLEMS} more"] if len(problems) > _MAX_PROBLEMS else []
             separator = "\n  " if len(problems) > 1 else " "
             raise BadInput(separator.join([f"{source}:", *problems[:_MAX_PROBLEMS], *more])) from None
+        except UnicodeEncodeError as error:  # pydantic cannot hold a message that quotes half a character.
+            raise BadInput(f"{source}: {error.object.encode(errors='backslashreplace').decode()}") from None
         for message in list(_unknown_keys(record, ()))[:20]:
             warn(f"{source}: {message}")
         return record
@@ -133,23 +158,30 @@ def field_path(location: Sequence[str | int]) -> str:
 
 def _describe(problem: ErrorDetails) -> str:
     # A union's members are tagged "<name>", so that they can be left out of the path.
-    location = [part for part in problem["loc"] if not str(part).startswith("<")]
+    location = [part for part in problem["loc"] if not str(part).startswith(("<", "[key]"))]
     path, given, kind = field_path(location), problem["input"], problem["type"]
     if kind == "missing":
-        typo = nearest(str(location[-1]), given) if isinstance(given, dict) else None
+        strangers = given.keys() - _keys_of_all(Record) if isinstance(given, dict) else ()
+        typo = nearest(str(location[-1]), strangers)
         return f"{path} is missing." + (f' Is "{typo}" meant to be it?' if typo else "")
+    if kind == "string_pattern_mismatch" and (words := _PATTERN_WORDS.get(problem["ctx"]["pattern"])):
+        problem = {**problem, "msg": f"Input should be {words}"}
     if kind == "value_error":
         message = problem["msg"].removeprefix("Value error, ")
         return (f"{path}: " if path else "") + message + ("" if message.endswith((".", "?")) else ".")
     shown = json.dumps(given, ensure_ascii=False, default=str)
     shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
-    wanted = "should be an object" if kind == "model_type" else problem["msg"].split(" ", 1)[1]
+    wanted = _WANTED.get(kind) or problem["msg"].split(" ", 1)[1]
     hint = ""
     if kind == "literal_error" and isinstance(given, str):
         hint = did_you_mean(given, problem["ctx"]["expected"].split("'")[1::2])
     if not wanted.startswith("should"):
         wanted = f"is wrong ({problem['msg']})"
     return f"{path or 'the file'} {wanted.replace(' after validation', '')}; it is {shown}.{hint}"
+
+
+def _keys_of_all(kind: type[Record]) -> set[str]:
+    return set(kind.json_keys()).union(*map(_keys_of_all, kind.__subclasses__()))
 
 
 def _unknown_keys(value: Any, location: tuple[str | int, ...]) -> Iterator[str]:

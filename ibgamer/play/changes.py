@@ -7,6 +7,7 @@ from ibgamer.play.player import Pacing, Player
 from ibgamer.play.result import Result
 
 _NAMED = 3
+_ROUNDING = 0.01  # Saved scores have two decimals.
 
 
 def fingerprint(result: Result) -> dict[str, str]:
@@ -29,15 +30,15 @@ def page_mismatch(player: Player, results: list[Result], game: str) -> str | Non
     if not measured or not played:
         return None
     advice = f"If it still plays well, `ibgamer measure {game}` records the page as it is now."
-    if measured.page:
-        changed = changed_scripts(measured.page, played[0])
-        return changed and f"The page has changed since v{player.version} was trained: {changed}. {advice}"
+    if changed := changed_scripts(measured.page or {}, played[0]):
+        return f"The page has changed since v{player.version} was trained: {changed}. {advice}"
     alike = (player.engine.name, player.seconds, player.pacing) == ("rules", measured.game_seconds, Pacing())
     scores = dict(zip(measured.seeds or [], measured.scores, strict=False)) if alike else {}
     for result in played:
-        if result.ended not in ("error", "stopped") and scores.get(result.seed, result.score) != result.score:
+        before = scores.get(result.seed, result.score)
+        if result.ended not in ("error", "stopped") and abs(before - result.score) > _ROUNDING:
             return (
-                f"v{player.version} scored {scores[result.seed]:g} on seed {result.seed} in training, "
-                f"and {result.score:g} now: the page may have changed. {advice}"
+                f"v{player.version} scored {before:.12g} on seed {result.seed} in training, "
+                f"and {result.score:.12g} now: the page may have changed. {advice}"
             )
     return None

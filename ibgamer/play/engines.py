@@ -33,8 +33,10 @@ IDLE = Engine("idle", built_in="idle")
 ENGINES = {engine.name: engine for engine in (RULES, RANDOM, IDLE)}
 
 
-def find_engine(name: str) -> Engine:
+def find_engine(name: str, source: str = "") -> Engine:
+    """`source` says where the name came from, when the user did not just type it."""
     if name not in ENGINES:
         hint = did_you_mean(name, ENGINES)
-        raise BadInput(f'There is no engine named "{name}". The engines are {", ".join(ENGINES)}.{hint}')
+        named = f'"{name}" (from {source})' if source else f'"{name}"'
+        raise BadInput(f"There is no engine named {named}. The engines are {', '.join(ENGINES)}.{hint}")
     return ENGINES[name]

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from ibgamer.errors import EpisodeFailed
+from ibgamer.files import require_folder
 from ibgamer.games.game import DEFAULT_TEST_SEEDS, DEFAULT_TRAIN_SEEDS, Game
 from ibgamer.games.profile import LiveScores, Results, Scores
 from ibgamer.play.changes import fingerprint
@@ -94,6 +95,7 @@ def measure(
     seeds = definition.train_seeds or (before and before.seeds) or DEFAULT_TRAIN_SEEDS
     test_seeds = definition.test_seeds or (before and before.test and before.test.seeds) or DEFAULT_TEST_SEEDS
     meter = Meter(Setup.of(game), pool, listener, headed)
+    require_folder(game.folder / "profiles")
 
     listener(Status("training seeds"))
     played = meter.play([player], seeds)
@@ -118,6 +120,7 @@ def measure(
         test=test,
         random=random,
         realtime=realtime,
+        fresh=before.fresh if before else None,
         page=fingerprint(played[0]),
     )
     game.save_results(player.profile.version, results)

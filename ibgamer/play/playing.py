@@ -1,5 +1,6 @@
 """The `play` job: episodes of one game with one engine, each saved as a replay."""
 
+import os
 import random
 import secrets
 from collections.abc import Sequence
@@ -10,8 +11,8 @@ from typing import Any
 
 from ibgamer import settings
 from ibgamer.browser.find import wants_window
-from ibgamer.errors import warn
-from ibgamer.files import write_json
+from ibgamer.errors import CannotRun, warn
+from ibgamer.files import require_folder, write_json
 from ibgamer.games.configs import find_config, live_floor_ms
 from ibgamer.games.game import Game
 from ibgamer.games.record import plain_number
@@ -111,13 +112,20 @@ def play(game: Game, options: PlayOptions, pool: Pool, listener: Listener = igno
         for seed in options.seeds or random_seeds(game.definition.budgets.episodes)
     ]
     folder = run_folder(game)
-    saved: dict[int, Path] = {}
+    for needed in (options.record, folder) if options.record else ():
+        require_folder(needed)
+    saved: dict[int, Path | None] = {}
+    failures: list[CannotRun] = []
 
     def save(result: Result) -> Path | None:
         if result.observed and id(result) not in saved:
-            repeat = f"-{len(saved) + 1}" if (folder / f"seed-{result.seed}.json").exists() else ""
+            repeat = f"-{len(saved) + 1}" if os.path.lexists(folder / f"seed-{result.seed}.json") else ""
             saved[id(result)] = path = folder / f"seed-{result.seed}{repeat}.json"
-            write_json(path, replay_of(game, setup, player, result).to_json(), compact=True)
+            try:
+                write_json(path, replay_of(game, setup, player, result).to_json(), compact=True)
+            except CannotRun as error:
+                saved[id(result)] = None
+                failures.append(error)
         return saved.get(id(result))
 
     def hear(event: Event) -> None:
@@ -131,6 +139,8 @@ def play(game: Game, options: PlayOptions, pool: Pool, listener: Listener = igno
     except Stopped as stopped:
         report.results, report.stopped = stopped.results, True
     report.replays = [save(result) for result in report.results]
+    if failures:
+        warn(f"Not every replay was saved. {failures[0]} IBGAMER_RUNS_DIR names another folder for them.")
     report.page_changed = page_mismatch(player, report.results, game.reference)
     videos = None if report.stopped else options.record
     report.videos = [videos and path and _film(game, path, videos, pool, listener) for path in report.replays]

@@ -4,10 +4,11 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from ibgamer.errors import BadInput
 from ibgamer.files import MEGABYTE
-from ibgamer.games.definition import ID_PATTERN, MAX_GAME_SECONDS
+from ibgamer.games.definition import MAX_GAME_SECONDS, GameId
 from ibgamer.games.inputs import KeyName, Offset, Point
-from ibgamer.games.record import Document, Flag, Number, Record, Seed, Text, Whole
+from ibgamer.games.record import Document, Flag, Number, Record, Seed, Text, Whole, matching
 
 Ended = Literal["game-over", "time-up", "won", "stopped", "error"]
 Count = Annotated[int, Field(ge=0), Whole]
@@ -22,7 +23,7 @@ class Input(Record):
     """The pointer is up afterwards unless `pointer` is given."""
 
     after: Count = Field(description="How many observations came first.")
-    at_ms: Annotated[Count, Field(le=_MAX_MS)]
+    at_ms: Annotated[int, Field(ge=0, le=_MAX_MS), Whole]
     keys: list[KeyName] | None = Field(None, description="Every key that is down afterwards.")
     pointer: Point | None = None
     move: Point | None = None
@@ -42,7 +43,7 @@ class Replay(Document):
 
     max_bytes: ClassVar[int] = 256 * MEGABYTE
 
-    game: Annotated[str, Field(pattern=ID_PATTERN)]
+    game: GameId
     folder: Text | None = Field(None, description="Where the game was, when it was not in the library.")
     definition: str = Field(description="A hash of the parts of game.json that shape what is seen.")
     scripts: dict[str, str] = Field({}, description="A hash of each of the page's scripts.")
@@ -51,12 +52,18 @@ class Replay(Document):
     version: Count | None = None
     score: Number
     ended: Ended
-    digest: Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+    digest: Annotated[str, matching(r"^[0-9a-f]{16}$", "16 hex digits")]
     marks: list[str] = Field([], description="The digest after each hundredth observation.")
     observed: Annotated[
         list[Annotated[list[Count], Field(min_length=2, max_length=2)]], Field(min_length=1)
     ] = Field(description="Runs of observations: the ms since the one before, and how many.")
     inputs: list[Input]
+
+    @classmethod
+    def parse(cls, data: Any, source: str) -> Self:
+        if isinstance(data, dict) and not data.keys() & {"observed", "inputs"}:
+            raise BadInput(f"{source} is not a replay. `ibgamer play` saves one of each game, and names it.")
+        return super().parse(data, source)
 
     @model_validator(mode="after")
     def _plausible(self) -> Self:
