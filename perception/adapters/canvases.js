@@ -1,15 +1,20 @@
 /**
  * The canvas that covers most of the page. The first one is often a small statistics panel.
+ * @param {(canvas: HTMLCanvasElement) => boolean} [preferred] among layers of one size
  * @returns {HTMLCanvasElement | null}
  */
-export function largestCanvas() {
+export function largestCanvas(preferred) {
   let largest = null;
   let largestArea = 0;
   for (const canvas of document.getElementsByTagName("canvas")) {
     const { width, height } = canvas.getBoundingClientRect();
-    if (width * height > largestArea) {
+    const area = width * height;
+    if (
+      area > largestArea ||
+      (largest && area === largestArea && preferred?.(canvas) && !preferred(largest))
+    ) {
       largest = canvas;
-      largestArea = width * height;
+      largestArea = area;
     }
   }
   return largest;

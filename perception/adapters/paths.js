@@ -8,6 +8,7 @@ import { afterCall, Transform } from "./transforms.js";
 /** @typedef {Part[]} Path */
 
 const MAX_PARTS = 5000;
+const OUTLINE_POINTS = 256;
 
 /**
  * For each call: the shape it adds, whether it starts a part, and the rectangles that bound it.
@@ -47,6 +48,36 @@ function extend(path, name, args, transform) {
   }
 }
 
+/** @param {Path | undefined} path @param {Transform} transform @returns {Path} */
+function moved(path, transform) {
+  return (path ?? []).map(({ left, top, right, bottom, shape }) => {
+    const { x, y, w, h } = transform.bounds(left, top, right - left, bottom - top);
+    return { left: x, top: y, right: x + w, bottom: y + h, shape };
+  });
+}
+
+/** @type {Map<string, Path>} */
+const measured = new Map();
+
+/** One box around a path in SVG's notation, which the browser reads for us. @param {string} text */
+function measure(text) {
+  if (measured.size >= MAX_PARTS) measured.clear();
+  if (!measured.has(text)) {
+    const element = document.createElementNS("http://www.w3.org/2000/svg", "path");
+    element.setAttribute("d", text);
+    const length = element.getTotalLength();
+    /** @type {Path} */
+    const path = [];
+    // `getBBox` would need the element in the document, where the game could see it.
+    for (let i = 0; length && i <= OUTLINE_POINTS; i++) {
+      const { x, y } = element.getPointAtLength((length * i) / OUTLINE_POINTS);
+      extend(path, "quadraticCurveTo", [x, y], new Transform());
+    }
+    measured.set(text, path);
+  }
+  return moved(measured.get(text), new Transform());
+}
+
 /**
  * @param {object[]} prototypes of 2D contexts @param {(context: any) => Sheet} sheetOf
  * @param {(context: any, box: Box, fields: object) => void} record
@@ -56,8 +87,15 @@ export function followPaths(prototypes, sheetOf, record) {
   /** @type {WeakMap<object, Path>} */
   const objects = new WeakMap();
   afterConstruct("Path2D", (path, [source]) =>
-    objects.set(path, objects.get(source)?.map((part) => ({ ...part })) ?? []),
+    objects.set(path, typeof source === "string" ? measure(source) : moved(objects.get(source), identity)),
   );
+  afterCall(scope.Path2D.prototype, "addPath", (path, [source, matrix]) => {
+    const { a, b, c, d, e, f } = DOMMatrix.fromMatrix(matrix);
+    const transform = new Transform();
+    transform.multiply([a, b, c, d, e, f]);
+    const parts = objects.get(path) ?? [];
+    parts.push(...moved(objects.get(source), transform).slice(0, MAX_PARTS - parts.length));
+  });
   for (const name of Object.keys(SEGMENTS)) {
     afterCall(scope.Path2D.prototype, name, (path, args) =>
       extend(objects.get(path) ?? [], name, args, identity),

@@ -3,7 +3,6 @@
 
 /**
  * Has the page's canvases made so that they read back quickly, and the same way every time.
- * @returns {(canvas: HTMLCanvasElement) => Picture | null} null for an empty or tainted canvas
  */
 export function watchContexts() {
   /** @type {WeakMap<object, unknown>} */
@@ -19,10 +18,11 @@ export function watchContexts() {
   }
 
   let buffer = new Int32Array(0);
-  return (canvas) => {
+  /** @param {HTMLCanvasElement} canvas @returns {Picture | null} null for an empty or tainted canvas */
+  function read(canvas) {
     if (!canvas.width || !canvas.height) return null;
     const context = contexts.get(canvas);
-    if (context instanceof WebGLRenderingContext || context instanceof WebGL2RenderingContext) {
+    if (isWebGL(context)) {
       const size = context.drawingBufferWidth * context.drawingBufferHeight;
       if (buffer.length !== size) buffer = new Int32Array(size);
       return context.isContextLost() ? null : readWebGL(context, buffer);
@@ -33,7 +33,13 @@ export function watchContexts() {
       if (error instanceof DOMException) return null;
       throw error;
     }
-  };
+  }
+  return { read, isWebGL: (/** @type {object} */ canvas) => isWebGL(contexts.get(canvas)) };
+}
+
+/** @param {unknown} context @returns {context is WebGL} */
+function isWebGL(context) {
+  return context instanceof WebGLRenderingContext || context instanceof WebGL2RenderingContext;
 }
 
 /**

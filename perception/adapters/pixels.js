@@ -5,14 +5,14 @@ import { watchContexts } from "./pixels-read.js";
 const MIN_ROWS = 4;
 
 export function installPixels() {
-  const read = watchContexts();
+  const { read, isWebGL } = watchContexts();
   return {
     /**
      * @param {number} [w] columns
      * @param {number | null} [h] rows; by default, as many as keep the cells square
      */
     grab(w = 64, h = null) {
-      const canvas = largestCanvas();
+      const canvas = largestCanvas(isWebGL);
       const picture = canvas && read(canvas);
       if (!canvas || !picture) return null;
       const rows = h ?? Math.max(MIN_ROWS, Math.round((w * picture.height) / picture.width));
