@@ -29,6 +29,7 @@ _LEVELS: tuple[Skipping, ...] = get_args(Skipping)
 _SAMPLE_MS = 160
 _EARLY_SAMPLES = 3
 _LATE_SAMPLES = 2
+_LIVELY_SAMPLES = 6
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ class Outcome:
     def moving(self) -> bool:
         """Whether scripts still show something new at the end. Looping CSS animations do not count."""
         return bool(self.samples) and all(map(_shows_news, self.samples[-_LATE_SAMPLES:]))
+
+    @property
+    def lively(self) -> bool:
+        """Whether it moved for about a second, which a jump does not. Left alone, a game may end then."""
+        return bool(self.samples) and all(map(_shows_news, self.samples[:_LIVELY_SAMPLES]))
 
     @property
     def frozen(self) -> bool:

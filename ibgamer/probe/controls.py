@@ -2,7 +2,7 @@
 
 from ibgamer.games.inputs import Action, Drag, Point
 from ibgamer.probe.gestures import Spot
-from ibgamer.probe.responses import Responses
+from ibgamer.probe.responses import KeyAnswer, Responses
 
 _VERBS = {"click": "Click", "pointer": "Hold the pointer down", "move": "Move the pointer"}
 _DRAGS = {"left": (-0.12, 0), "right": (0.12, 0), "up": (0, -0.12), "down": (0, 0.12)}
@@ -10,7 +10,9 @@ _DRAGS = {"left": (-0.12, 0), "right": (0.12, 0), "up": (0, -0.12), "down": (0, 
 
 def controls_for(responses: Responses) -> list[Action]:
     """Nothing, if no input answered."""
-    actions = [*_key_actions(responses), *_pointer_actions(responses)]
+    own = [answer for answer in responses.keys if not answer.same_as]
+    playing = [answer for answer in own if not answer.pauses]
+    actions = [*_key_actions(playing), *_pointer_actions(responses, bool(playing))] or _key_actions(own)
     return [Action(id="wait", description="Press nothing"), *actions] if actions else []
 
 
@@ -18,10 +20,9 @@ def _name(key: str) -> str:
     return key.removeprefix("Arrow").lower()
 
 
-def _key_actions(responses: Responses) -> list[Action]:
-    own = [answer for answer in responses.keys if not answer.same_as]
+def _key_actions(answers: list[KeyAnswer]) -> list[Action]:
     actions = []
-    for answer in [answer for answer in own if not answer.pauses] or own:
+    for answer in answers:
         actions.append(Action(id=_name(answer.key), description=f"Hold {answer.key}", keys=[answer.key]))
         if answer.after:
             both = [answer.after, answer.key]
@@ -31,7 +32,7 @@ def _key_actions(responses: Responses) -> list[Action]:
     return actions
 
 
-def _pointer_actions(responses: Responses) -> list[Action]:
+def _pointer_actions(responses: Responses, beside_keys: bool) -> list[Action]:
     arena, press = responses.arena, responses.press
     if press == "drag":
         starts = [((x + 0.5) / 4, (y + 0.5) / 3) for y in range(3) for x in range(4)]
@@ -45,7 +46,7 @@ def _pointer_actions(responses: Responses) -> list[Action]:
             for way, (dx, dy) in _DRAGS.items()
         ]
     # Beside keys, a few places are enough, and leave the keys their share of random play.
-    columns, rows = (3, 2) if responses.keys else (6, 5)
+    columns, rows = (3, 2) if beside_keys else (6, 5)
     spots = arena.grid(columns, rows) if responses.aimed or not press else (arena.at(0.5, 0.5),)
     kind = press or ("move" if responses.follows else None)
     if not kind:

@@ -62,7 +62,8 @@ class _Screen:
         for starter in self._starters():
             outcome, button = self._answered[starter], self._buttons.get(starter)
             gone = button and (outcome.navigated or button.label not in [b.label for b in outcome.buttons])
-            if gone or (outcome.moving and not self._idle.moving):
+            woke = outcome.lively and self._idle.frozen and not self._steers
+            if gone or woke or (outcome.moving and not self._idle.moving):
                 steps = _then(self._definition, starter.steps())
                 return _then(steps, [Step(advance_ms=steps.boot_ms)]) if outcome.navigated else steps
         return None

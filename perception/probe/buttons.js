@@ -8,12 +8,12 @@ const STARTS = /(?<![a-z])(play|start|begin|run game|new game|launch|continue|ta
 const OTHER = /how to|google play|play ?store/i;
 const MAX_LABEL = 40;
 const MAX_BUTTONS = 3;
-const MAX_MENU_ITEMS = 8;
+const MAX_MENU_ITEMS = 6;
 
 /** @param {string | null} target the click target's selector @returns {Button[]} as fractions of it */
 export function findButtons(target) {
   const box = targetBox(target);
-  return [...elementButtons(), ...canvasButtons(), ...phaserButtons()]
+  return [...elementButtons(), ...canvasButtons()]
     .map(({ label, x, y }) => ({ label, x: (x - box.x) / box.width, y: (y - box.y) / box.height }))
     .slice(0, MAX_BUTTONS);
 }
@@ -65,27 +65,36 @@ function elementButtons() {
 
 /** @returns {Button[]} */
 function canvasButtons() {
+  const { phaser, pixi, cocos, canvas2d } = scope.__ibgamer;
   const canvas = largestCanvas();
   if (!canvas) return [];
-  const { phaser, pixi, cocos, canvas2d } = scope.__ibgamer;
-  const frame = phaser.dump() ?? pixi.dump();
-  const boxes = frame ? null : cocos.dump();
-  const box = canvas.getBoundingClientRect();
-  const size = phaser.game()?.scale?.gameSize ?? scope.cc?.winSize ?? canvas;
-  return /** @type {any[]} */ ((frame ?? boxes)?.objects ?? canvas2d.last).flatMap((object) => {
-    const label = startingLabel([object.text, object.t, object.name, object.frame, object.tex]);
+  const game = phaser.game();
+  if (game?.isBooted) return onCanvas(canvas, game.scale?.gameSize ?? game, phaserButtons(game));
+  const boxes = cocos.dump();
+  const objects = /** @type {any[]} */ ((boxes ?? pixi.dump())?.objects ?? canvas2d.last);
+  const buttons = objects.flatMap((object) => {
+    const label = startingLabel([object.text, object.t, object.name, object.tex]);
     // An anchor lies at the centre, at a corner or on a baseline: just right of it is inside in each case.
     const [dx, dy] = boxes ? [object.w / 2, object.h / 2] : [4, object.t ? -4 : 4];
-    const [x, y] = [(object.x + dx) / size.width, (object.y + dy) / size.height];
-    const shown = label && x >= 0 && x <= 1 && y >= 0 && y <= 1;
-    return shown ? [{ label, x: box.x + x * box.width, y: box.y + y * box.height }] : [];
+    return label ? [{ label, x: object.x + dx, y: object.y + dy }] : [];
   });
+  return onCanvas(canvas, boxes ? (scope.cc.winSize ?? canvas) : canvas, buttons);
 }
 
-/** What takes clicks on a Phaser menu, from the top: its names often say nothing. @returns {Button[]} */
-function phaserButtons() {
-  const game = scope.__ibgamer.phaser.game();
-  if (!game?.isBooted || !game.canvas) return [];
+/** @param {Element} canvas @param {{width: number, height: number}} size @param {Button[]} buttons */
+function onCanvas(canvas, { width, height }, buttons) {
+  const box = canvas.getBoundingClientRect();
+  return buttons
+    .filter(({ x, y }) => x >= 0 && x <= width && y >= 0 && y <= height)
+    .map(({ label, x, y }) => ({
+      label,
+      x: box.x + (x / width) * box.width,
+      y: box.y + (y / height) * box.height,
+    }));
+}
+
+/** What takes clicks. Names often say nothing, so all of a short menu counts. @param {any} game */
+function phaserButtons(game) {
   /** @type {any[]} */
   const items = game.scene
     ? game.scene.scenes.flatMap(
@@ -93,15 +102,26 @@ function phaserButtons() {
       )
     : (game.input?.interactiveItems?.list ?? []).map((/** @type {any} */ handler) => handler.sprite);
   const shown = items.filter((item) => item?.visible && item.input?.enabled && item.getBounds);
-  if (shown.length > MAX_MENU_ITEMS) return [];
-  const box = game.canvas.getBoundingClientRect();
-  const size = game.scale?.gameSize ?? game;
   return shown
-    .map((item) => item.getBounds())
-    .map(({ centerX, centerY }) => ({
-      label: `the button at ${Math.round(centerX)}, ${Math.round(centerY)}`,
-      x: box.x + (centerX / size.width) * box.width,
-      y: box.y + (centerY / size.height) * box.height,
-    }))
-    .sort((a, b) => a.y - b.y);
+    .flatMap((item) => {
+      const names = [item.text, item.name, item.frame?.name ?? item.frameName, item.key ?? item.texture?.key];
+      const named = names.find((name) => typeof name === "string" && /play|start/i.test(name));
+      const label = named ?? names.filter((name) => typeof name === "string").join(" ");
+      return named || shown.length <= MAX_MENU_ITEMS
+        ? placesOf(item).map((at) => ({ label, named, ...at }))
+        : [];
+    })
+    .sort((a, b) => Number(!a.named) - Number(!b.named) || a.y - b.y);
+}
+
+/** Where each camera shows an object. @param {any} item @returns {{x: number, y: number}[]} */
+function placesOf(item) {
+  const { centerX, centerY } = item.getBounds();
+  if (!item.scene) return [{ x: centerX, y: centerY }];
+  return /** @type {any[]} */ (item.scene.cameras.cameras).flatMap((camera) => {
+    const { width, height, zoom } = camera;
+    const x = width / 2 + (centerX - camera.scrollX * item.scrollFactorX - width / 2) * zoom;
+    const y = height / 2 + (centerY - camera.scrollY * item.scrollFactorY - height / 2) * zoom;
+    return x >= 0 && x <= width && y >= 0 && y <= height ? [{ x: camera.x + x, y: camera.y + y }] : [];
+  });
 }

@@ -81,7 +81,9 @@ function named(roots) {
       continue;
     if (Array.isArray(value) || ArrayBuffer.isView(value) || isForeign(value)) continue;
     seen.add(value);
-    for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(value))) {
+    const inherited = Object.getOwnPropertyDescriptors(Object.getPrototypeOf(value) ?? {});
+    const getters = Object.entries(inherited).filter(([, property]) => property.get);
+    for (const [name, property] of [...Object.entries(Object.getOwnPropertyDescriptors(value)), ...getters]) {
       const inner = SCORE.test(name) || OVER.test(name) ? read(`${path}.${name}`) : property.value;
       if (/^[A-Za-z_$][\w$]*$/.test(name) && name !== "prototype" && !RECORD.test(name)) {
         queue.push({ path: `${path}.${name}`, key: name, value: inner, depth: depth + 1 });

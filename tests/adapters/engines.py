@@ -44,7 +44,7 @@ IMAGES = {"block.png": png("white", height=8), "sheet.png": png("red", "blue")}
 
 
 def files(page, start, engine=None):
-    """`start` is a module that runs after the page's script. The engine is loaded for it unless it imports."""
+    """`start` is a module that runs after the page's script. It imports the engine, or finds it loaded."""
     tag = '<script src="engine.js"></script>' if engine and "import " not in start else ""
     html = (
         f'<!doctype html><meta charset="utf-8"><body style="margin:0">{tag}<script src="game.js"></script>'

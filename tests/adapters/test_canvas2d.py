@@ -3,7 +3,8 @@ from tests.support import page
 
 BODY = '<canvas id="view" width="200" height="100"></canvas><img src="sheet.png"><img src="block.png">'
 PRELUDE = """const [sheet, block] = document.images, c = view.getContext("2d");
-const buffer = (width, height) => Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
+const buffer = (width, height) =>
+  Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
 const each = (draw) => requestAnimationFrame(function frame() { draw(); requestAnimationFrame(frame); });"""
 
 
@@ -22,7 +23,8 @@ def item(k, x, y, w, h, cv="view", **more):
 
 def test_the_default_shape(games):
     draw = """c.fillStyle = "red"; c.fillRect(1.5, 2.4, 10, -2);
-      c.drawImage(block, 3, 4); c.drawImage(sheet, 0, 0, 64, 32); c.drawImage(sheet, 16, 0, 16, 16, 5, 6, 7, 8);
+      c.drawImage(block, 3, 4); c.drawImage(sheet, 0, 0, 64, 32);
+      c.drawImage(sheet, 16, 0, 16, 16, 5, 6, 7, 8);
       c.drawImage(block, NaN, 0, 1, 1, 0, 0, 1, 1); c.fillText(7, 20, 30);
       c.beginPath(); c.arc(9, 9, 3, 0, 7); c.fill(); c.strokeRect(0, 0, 5, 5); c.clearRect(0, 0, 1, 1);
       buffer(9, 9).fillRect(0, 0, 9, 9);"""
@@ -38,7 +40,8 @@ def test_the_default_shape(games):
 
 def test_boxes_follow_the_contexts_own_transform(games):
     script = """const r = () => Math.random() * 4 - 2; let expected;
-      const moves = [() => c.save(), () => c.restore(), () => c.translate(r() * 9, r() * 9), () => c.rotate(r()),
+      const moves = [() => c.save(), () => c.restore(), () => c.translate(r() * 9, r() * 9),
+        () => c.rotate(r()),
         () => c.scale(r(), r()), () => c.transform(r(), r(), r(), r(), r(), r()), () => c.resetTransform(),
         () => c.setTransform(r(), r(), r(), r(), r(), r()), () => c.setTransform({ a: 2, e: r() }),
         () => c.setTransform(), () => c.translate(NaN, 1), () => c.setTransform(1, 0, 0, Infinity, 0, 0),
@@ -47,7 +50,8 @@ def test_boxes_follow_the_contexts_own_transform(games):
         expected = Array.from({ length: 60 }, () => {
           moves[Math.floor(Math.random() ** 2 * moves.length)]();
           c.fillRect(3, 5, 20, 10);
-          const corners = [[3, 5], [23, 5], [3, 15], [23, 15]].map(([x, y]) => c.getTransform().transformPoint({ x, y }));
+          const corners = [[3, 5], [23, 5], [3, 15], [23, 15]]
+            .map(([x, y]) => c.getTransform().transformPoint({ x, y }));
           const [xs, ys] = ["x", "y"].map((axis) => corners.map((corner) => corner[axis]));
           const [x, y] = [Math.min(...xs), Math.min(...ys)];
           return [x, y, Math.max(...xs) - x, Math.max(...ys) - y];
@@ -60,8 +64,10 @@ def test_boxes_follow_the_contexts_own_transform(games):
 
 
 def test_a_frame_is_the_last_batch_and_stays_until_the_next(games):
-    script = """view.removeAttribute("id"); const hud = buffer(9, 9); hud.canvas.className = "hud"; document.body.append(hud.canvas);
-      onkeydown = async () => { c.fillRect(1, 1, 1, 1); await 0; c.fillRect(2, 2, 2, 2); hud.fillRect(3, 3, 3, 3); };"""
+    script = """view.removeAttribute("id"); const hud = buffer(9, 9);
+      hud.canvas.className = "hud"; document.body.append(hud.canvas);
+      onkeydown = async () => { c.fillRect(1, 1, 1, 1); await 0;
+        c.fillRect(2, 2, 2, 2); hud.fillRect(3, 3, 3, 3); };"""
     first, *_, last = engines.play_both_ways(games, make(games, script))
     assert first == []
     assert last == [
@@ -72,9 +78,11 @@ def test_a_frame_is_the_last_batch_and_stays_until_the_next(games):
 
 def test_paths(games):
     draw = """c.resetTransform(); c.fillStyle = "red"; c.strokeStyle = "blue";
-      c.beginPath(); c.translate(10, 0); c.arc(20, 20, 5, 0, 7); c.resetTransform(); c.rect(50, 50, 4, 6); c.fill();
+      c.beginPath(); c.translate(10, 0); c.arc(20, 20, 5, 0, 7);
+      c.resetTransform(); c.rect(50, 50, 4, 6); c.fill();
       c.beginPath(); c.moveTo(1, 2); c.lineTo(11, 7); c.stroke();
-      const path = new Path2D(); path.rect(0, 0, 3, 3); c.scale(2, 2); c.fill(path); c.strokeRect(1, 1, 2, 2);"""
+      const path = new Path2D(); path.rect(0, 0, 3, 3); c.scale(2, 2);
+      c.fill(path); c.strokeRect(1, 1, 2, 2);"""
     assert drawn(games, draw, paths=True) == [
         item("path", 25, 15, 10, 10, c="#ff0000", shape="arc"),
         item("path", 50, 50, 4, 6, c="#ff0000", shape="rect"),
@@ -114,7 +122,8 @@ def test_offscreen_sees_through_a_buffer_but_not_through_a_sprite(games):
 def test_sources_are_held_weakly(games):
     script = """const made = [];
       each(() => {
-        const source = buffer(64, 64); source.fillRect(0, 0, 9, 9); source.canvas.ballast = new Array(200000).fill(0.5);
+        const source = buffer(64, 64); source.fillRect(0, 0, 9, 9);
+        source.canvas.ballast = new Array(200000).fill(0.5);
         made.push(new WeakRef(source.canvas)); c.drawImage(source.canvas, 0, 0);
       });"""
     read = "made.length > 370 && made.slice(0, 100).filter((source) => source.deref()).length"

@@ -8,7 +8,10 @@ BLOCK = {"tex": "block", "w": 32, "h": 8, "a": 30, "tint": "#ff8000"}
 MODULE = "import * as Phaser from './engine.js'; start(Phaser)"
 SOWN = """(() => {
   const Generator = Phaser.RandomDataGenerator ?? Phaser.Math.RandomDataGenerator;
-  const sownBy = (value) => { const own = new Generator([String(value)]); return Array.from({length: 99}, () => own.frac()); };
+  const sownBy = (value) => {
+    const own = new Generator([String(value)]);
+    return Array.from({ length: 99 }, () => own.frac());
+  };
   return { drawn, fromPage: randoms.some((value) => sownBy(value).includes(drawn[0])) };
 })()"""
 RECORD = (
@@ -65,6 +68,6 @@ def test_the_walk_stops_just_past_400(games):
 
 
 def test_a_page_without_engines_gives_null_and_shows_no_hook(games):
-    read = "[__ibgamer.phaser.dump(), __ibgamer.phaser.detect(), 'Phaser' in window, Object.keys({ isBooted: 1 })]"
+    read = "[__ibgamer.phaser.dump(), 'Phaser' in window, Object.keys({ isBooted: 1 })]"
     game = games.make("<p>Nothing", perception={"adapter": "phaser", "read": read, "format": "A list."})
-    assert games.play(game, seconds=0.03).last == [None, None, False, ["isBooted"]]
+    assert games.play(game, seconds=0.03).last == [None, False, ["isBooted"]]

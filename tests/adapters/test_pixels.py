@@ -41,7 +41,8 @@ def test_averages_by_the_rule_at_any_size(games):
         cases.append([width, height, columns, rows, chance.choices(shades, k=width * height * 3)])
     script = f"""
       const context = document.querySelector("canvas").getContext("2d");
-      const grabs = () => {str(cases).replace("None", "null")}.map(([width, height, columns, rows, data]) => {{
+      const grabs = () => {str(cases).replace("None", "null")}
+        .map(([width, height, columns, rows, data]) => {{
         Object.assign(context.canvas, {{ width, height }});
         const image = context.createImageData(width, height);
         image.data.forEach((_, i) => {{ image.data[i] = i % 4 === 3 ? 255 : data[i - (i >> 2)]; }});

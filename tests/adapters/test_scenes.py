@@ -46,8 +46,8 @@ def test_three_lists_the_main_scene_nearest_first(games):
 
 
 def test_three_has_the_helpers_that_readers_call(games):
-    read = """(t => [t.scene().children.length, t.camera().fov, t.renderer().domElement.width, t.scenes().length])
-        (__ibgamer.three)"""
+    read = """(t => [t.scene().children.length, t.camera().fov,
+        t.renderer().domElement.width, t.scenes().length])(__ibgamer.three)"""
     game = engines.make(games, engines.three_files(), "three", read=read, format="A list.")
     assert games.play(game, seconds=0.03).last == [4, 90, 320, 2]
 
