@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 from ibgamer.browser.response import Response
+from ibgamer.errors import CannotRun, warn
 from ibgamer.files import write_bytes
 
 _FORMAT = 1
@@ -15,6 +16,7 @@ class PageCache:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._warned = False
 
     def get(self, url: str) -> Response | None:
         try:
@@ -29,7 +31,12 @@ class PageCache:
     def put(self, url: str, response: Response) -> None:
         head = {"format": _FORMAT, "url": url, "status": response.status, "headers": response.headers}
         line = json.dumps({**head, "size": len(response.body)})
-        write_bytes(self._path(url), line.encode() + b"\n" + response.body)
+        try:
+            write_bytes(self._path(url), line.encode() + b"\n" + response.body)
+        except CannotRun as error:
+            if not self._warned:
+                warn(f"The page is not cached, so each command downloads it. {error} Set IBGAMER_HOME.")
+            self._warned = True
 
     def _path(self, url: str) -> Path:
         return self._folder / hashlib.sha256(url.encode()).hexdigest()[:32]

@@ -3,8 +3,13 @@
 import asyncio
 import contextlib
 import os
+import shutil
+import signal
+import sys
+import time
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import psutil
 from playwright.async_api import Browser, Error, Playwright
@@ -43,6 +48,7 @@ class Chromium:
         self.launch = launch
         self._process = process
         self._killed = False
+        self._profile = process and _profile_folder(process)
 
     @classmethod
     async def start(cls, playwright: Playwright, launch: Launch) -> "Chromium":
@@ -74,7 +80,12 @@ class Chromium:
 
     def kill(self) -> None:
         self._killed = True
-        for process in self.processes():
+        processes = self.processes()
+        if processes and sys.platform != "win32":
+            # Playwright makes it the leader of a group, which takes in a child that is just starting.
+            with contextlib.suppress(OSError):
+                os.killpg(processes[0].pid, signal.SIGKILL)
+        for process in processes:
             with contextlib.suppress(psutil.Error):
                 process.kill()
 
@@ -83,6 +94,21 @@ class Chromium:
         self.kill()
         with contextlib.suppress(Error, TimeoutError):
             await asyncio.wait_for(self.browser.close(), _CLOSE_SECONDS)
+        if self._profile:
+            # Playwright removes its folders a little later, unless it has been stopped by then.
+            deadline = time.monotonic() + _CLOSE_SECONDS
+            while os.path.lexists(self._profile) and time.monotonic() < deadline:  # noqa: ASYNC110, ASYNC240
+                await asyncio.sleep(0.01)
+            shutil.rmtree(self._profile, ignore_errors=True)
+
+
+def _profile_folder(process: psutil.Process) -> Path | None:
+    with contextlib.suppress(psutil.Error):
+        for argument in process.cmdline():
+            name, _, value = argument.partition("=")
+            if name == "--user-data-dir" and Path(value).name.startswith("playwright_"):
+                return Path(value)
+    return None
 
 
 async def _launch(playwright: Playwright, launch: Launch) -> Browser:
@@ -91,7 +117,7 @@ async def _launch(playwright: Playwright, launch: Launch) -> Browser:
     flags = [
         *_FLAGS,
         f"--host-resolver-rules={rules}",
-        *([] if launch.direct_hosts else ["--no-proxy-server"]),
+        *([] if launch.direct_hosts else ["--proxy-server=direct://"]),
     ]
 
     async def attempt(sandboxed: bool) -> Browser:

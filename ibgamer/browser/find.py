@@ -18,7 +18,7 @@ _PROGRAMS = ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application
 def find_browser(headed: bool = False) -> Path:
     """The headless shell comes first where it will do: it opens a page four times as fast."""
     if chosen := settings.text("IBGAMER_BROWSER"):
-        if found := shutil.which(Path(chosen).expanduser()):
+        if found := shutil.which(settings.expand(chosen)):
             return Path(found)
         raise CannotRun(f'IBGAMER_BROWSER is "{chosen}", which is not a program. Correct it or unset it.')
     for path in (*_playwright_downloads(headed), *_system_browsers(headed)):

@@ -6,6 +6,7 @@ Playwright runs on a thread of its own, so callers need no event loop and may al
 import asyncio
 import contextlib
 import queue
+import re
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import Future
@@ -73,7 +74,7 @@ class Lanes:
                 with contextlib.suppress(queue.Empty):
                     self._calls.get(timeout=0.2)()
         except BaseException:
-            self._submit(self._cancel()).result(_WIND_DOWN_SECONDS)
+            self._wind_down(self._cancel())
             self._calls = queue.SimpleQueue()
             raise
         return future.result()
@@ -90,11 +91,16 @@ class Lanes:
         if self._loop.is_closed():
             return
         try:
-            self._submit(self._shut_down()).result(_WIND_DOWN_SECONDS)
+            self._wind_down(self._shut_down())
         finally:
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
             self._loop.close()
+
+    def _wind_down(self, work: Coroutine[Any, Any, None]) -> None:
+        # Whatever is left when this process ends, Playwright's driver clears away.
+        with contextlib.suppress(TimeoutError):
+            self._submit(work).result(_WIND_DOWN_SECONDS)
 
     def _submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
@@ -134,6 +140,6 @@ class Lanes:
 
 
 def _ignore_closed_pages(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """Calls that we stopped waiting for fail when their page closes."""
-    if "has been closed" not in str(context.get("exception")):
+    """Calls that we stopped waiting for fail when their page, or Playwright's driver, closes."""
+    if not re.search("has been closed|Connection closed", str(context.get("exception"))):
         loop.default_exception_handler(context)

@@ -5,6 +5,7 @@ import os
 import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
@@ -28,6 +29,7 @@ _TRACKERS = re.compile(
     re.VERBOSE,
 )
 _TRACKING_PATH = re.compile(r"/((matomo|piwik)\.(js|php)|__utm\.gif|cdn-cgi/rum)$")
+_PRIVATE_NAMES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 _SCORE_IN_QUERY = re.compile(r"(^|&)(hi(gh)?[_-]?)?score=\d", re.IGNORECASE)
 
 
@@ -42,7 +44,8 @@ def _is_private(host: str) -> bool:
     try:
         return not ipaddress.ip_address(host).is_global
     except ValueError:
-        return is_loopback(host.rstrip("."))
+        name = host.rstrip(".")
+        return "." not in name or name.endswith(_PRIVATE_NAMES)
 
 
 @dataclass(frozen=True)
@@ -57,16 +60,19 @@ class Site:
         """For a path from `base`, which may end in a query. Serves `root`, else the least that holds it."""
         name = re.split(r"[?#]", page)[0].replace("\\", "/")
         suffix = page[len(name) :]
-        path = _normal(base / name if (base / name).exists() else base / unquote(name))
-        if path.is_dir():
+        path = _normal(base / name if os.path.lexists(base / name) else base / unquote(name))
+        if os.path.isdir(path):  # noqa: PTH112 (`Path` raises on a name that is too long)
             path = next(
                 (path / index for index in INDEX_PAGES if (path / index).is_file()), path / "index.html"
             )
-        if not path.is_file():
-            raise BadInput(f'url is "{page}", but there is no file {path}.')
+        if not os.path.isfile(path):  # noqa: PTH113
+            hint = " An address starts with https://." if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?/", page) else ""
+            raise BadInput(f'url is "{page}", but there is no file {path}.{hint}')
         folder = _normal(base / root) if root else base if path.is_relative_to(base) else path.parent
         if not path.is_relative_to(folder):
             raise BadInput(f"root is {folder}, which does not hold the page {path}.")
+        if any(name.startswith(".") for name in path.relative_to(folder).parts):
+            raise BadInput(f'url is "{page}", but hidden files and folders are never served. Rename it.')
         address = f"http://{LOCAL_HOST}/{quote(path.relative_to(folder).as_posix())}{suffix}"
         return cls(address, folder, allowed_hosts)
 
@@ -80,13 +86,24 @@ class Site:
             return True
         return any(fnmatchcase(host, pattern) for pattern in self.allowed_hosts)
 
+    @cached_property
+    def socket_policy(self) -> str | None:
+        """Sockets pass DevTools by. This policy stops those that could use loopback or the system's proxy."""
+        local = is_loopback(self.host)
+        if local and not self.allowed_hosts:
+            return None
+        hosts = {*self.allowed_hosts, *(("localhost", "*.localhost", "127.0.0.1") if local else ())}
+        return " ".join(
+            ["connect-src http: https: data: blob:", *(f"ws://{host}:*" for host in sorted(hosts))]
+        )
+
     def refusal(self, url: str, method: str, kind: str) -> str | None:
         """Why a request to any other host is not made. `kind` is DevTools' resource type."""
         address = urlsplit(url)
         host = address.hostname or ""
         if method not in ("GET", "HEAD") or kind in ("Ping", "CSPViolationReport"):
             return "a write"
-        if _SCORE_IN_QUERY.search(address.query) and url != self.url:
+        if _SCORE_IN_QUERY.search(address.query) and url != self.url.partition("#")[0]:
             return "a score"
         if _TRACKERS.search(host) or _TRACKING_PATH.search(address.path):
             return "ads or analytics"

@@ -101,9 +101,10 @@ class Traffic:
             return "continueRequest", {"interceptResponse": kind in _INSPECTED}
         if method == "OPTIONS":
             return "fulfillRequest", _PREFLIGHT.fulfilment
-        if refusal := site.refusal(url, method, kind):
+        streams = request["headers"].get("Accept") == "text/event-stream"
+        if refusal := site.refusal(url, method, "EventSource" if streams else kind):
             return self._fail(event, "refused", refusal)
-        return self._fulfil(event, await self._web.remote(url, request["headers"]))
+        return self._fulfil(event, await self._web.remote(url, request["headers"], kind == "Document"))
 
     async def _inspect(self, event: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         if failure := event.get("responseErrorReason"):
@@ -125,7 +126,11 @@ class Traffic:
             self.files[url] = response.hash
             if event["resourceType"] in ("Document", "Script") and response.code_hash:
                 self.scripts[_endpoint(url)] = response.code_hash
-        return "fulfillRequest", response.fulfilment
+        fulfilment: dict[str, Any] = response.fulfilment
+        if policy := self._site.socket_policy:
+            header = {"name": "Content-Security-Policy", "value": policy}
+            fulfilment = {**fulfilment, "responseHeaders": [*fulfilment["responseHeaders"], header]}
+        return "fulfillRequest", fulfilment
 
     def _fail(self, event: dict[str, Any], kind: str, reason: str) -> tuple[str, dict[str, Any]]:
         url = event["request"]["url"]

@@ -45,9 +45,9 @@ class Web:
 
         return await self._once(f"{folder} {url}", read)
 
-    async def remote(self, url: str, headers: Mapping[str, str]) -> Response:
+    async def remote(self, url: str, headers: Mapping[str, str], is_page: bool = False) -> Response:
         return await self._once(
-            url, lambda: self._mirrored(url) if self.mirror else self._cached(url, headers)
+            url, lambda: self._mirrored(url) if self.mirror else self._cached(url, headers, is_page)
         )
 
     async def close(self) -> None:
@@ -70,16 +70,17 @@ class Web:
         assert self.mirror
         address = urlsplit(url)
         for host in dict.fromkeys([address.netloc.rpartition("@")[2], address.hostname or ""]):
-            if host.strip(".") and (response := serve(self.mirror / host, url)):
+            if host and host[0] != "." and (response := serve(self.mirror / host, url)):
                 return replace(response, headers=(*response.headers, ("Access-Control-Allow-Origin", "*")))
         raise Unavailable(f"the mirror has no {self.mirror / (address.hostname or '')}{address.path}")
 
-    async def _cached(self, url: str, headers: Mapping[str, str]) -> Response:
+    async def _cached(self, url: str, headers: Mapping[str, str], is_page: bool) -> Response:
         stale = self._refresh and url not in self._refreshed
         if not stale and (response := self._cache.get(url)):
             return response
         response = await self._download(url, headers)
-        if response.status < 400 or response.status in (404, 410):
+        # A game often lacks a file for good. A missing page is worth another try.
+        if response.status < 400 or (response.status in (404, 410) and not is_page):
             self._cache.put(url, response)
             self._refreshed.add(url)
         return response
@@ -88,7 +89,11 @@ class Web:
         import httpx  # Only here: it takes a tenth of a second, and most commands download nothing.
 
         timeout = httpx.Timeout(_SILENT_SECONDS, connect=_CONNECT_SECONDS, pool=None)
-        self._client = self._client or httpx.AsyncClient(timeout=timeout)
+        try:
+            self._client = self._client or httpx.AsyncClient(timeout=timeout)
+        except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
+            reason = str(error).rstrip(".")
+            raise Unavailable(f"the proxy or certificate settings do not work ({reason})") from None
         forwarded = {
             name: text for name, text in headers.items() if name.lower() in _FORWARDED and text.isascii()
         }
@@ -102,7 +107,7 @@ class Web:
                         raise Unavailable(f"it is larger than {MAX_RESPONSE_BYTES // MEGABYTE} MB")
         except httpx.TimeoutException:
             raise Unavailable("its host did not answer in time") from None
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise Unavailable(str(error) or "the connection failed") from None
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            raise Unavailable(str(error).rstrip(".") or "the connection failed") from None
         kept = tuple(header for header in reply.headers.multi_items() if header[0] != "set-cookie")
         return Response(reply.status_code, kept, bytes(body))
