@@ -25,7 +25,10 @@ def check(
     refresh: shared.Refresh = False,
     as_json: shared.AsJson = False,
 ) -> None:
-    """Play a seed twice, and once more with drawing on; name the first step and field that differ."""
+    """Test that a seed is the same game every time.
+
+    Plays it twice, and once more with drawing on, and names the first step and field that differ.
+    """
     found = Library().find(game)
     options = checking.CheckOptions(
         seed, seconds, profile_version, plays, parallel or (jobs or 1) > 1, shared.is_headed(headed)

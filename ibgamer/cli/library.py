@@ -3,10 +3,11 @@ from typing import Annotated, Any
 import typer
 
 from ibgamer.cli import options as shared
-from ibgamer.cli.output import number, print_json, print_table, remark, say
+from ibgamer.cli.output import number, print_facts, print_json, print_table, remark, say
 from ibgamer.errors import BadInput
 from ibgamer.games.library import Library
 from ibgamer.games.summary import details, summary
+from ibgamer.play.engines import ENGINES
 
 library = typer.Typer(help="List, inspect and manage games.", no_args_is_help=True)
 
@@ -56,7 +57,8 @@ def show(game: shared.GameName, as_json: shared.AsJson = False) -> None:
         return print_json(shown)
     definition = found.definition
     say(f"{definition.name} ({definition.id})", "bold")
-    offered = (config["engine"] + (" live" if config.get("live") else "") for config in shown["configs"])
+    configs = [config for config in shown["configs"] if config["engine"] in ENGINES]
+    offered = (config["engine"] + (" live" if config.get("live") else "") for config in configs)
     facts = {
         "About": definition.description,
         "Page": definition.url,
@@ -67,9 +69,7 @@ def show(game: shared.GameName, as_json: shared.AsJson = False) -> None:
         "Credits": definition.credits,
         "Files": ", ".join(shown["folders"]),
     }
-    for name, fact in facts.items():
-        if fact:
-            say(f"{name + ':':9}{fact}")
+    print_facts(facts)
     say("")
     if not shown["versions"]:
         return say("It has no profile yet.")

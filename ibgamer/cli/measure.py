@@ -20,7 +20,7 @@ def measure(
     refresh: shared.Refresh = False,
     as_json: shared.AsJson = False,
 ) -> None:
-    """Score a version on the game's fixed seeds, and save that as its results."""
+    """Score a version on fixed seeds, and save the results in it."""
     found, lag_ms = Library().find(game), shared.parse_lag(lag)
     with LocalPool(jobs, mirror, refresh) as pool, showing_progress(found.id) as listener:
         report = measuring.measure(

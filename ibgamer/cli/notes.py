@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from ibgamer.browser.notes import Note
 from ibgamer.cli.output import remark
 from ibgamer.play.result import Result
 
 _SHOWN = 3
-_LABELS = {
+LABELS = {
     "game-error": "the game threw",
     "dialog": "dismissed",
     "stripped": "advice stripped from the state",
@@ -29,21 +30,25 @@ _LABELS = {
 def print_errors(results: Sequence[Result]) -> None:
     for error in dict.fromkeys(result.error for result in results if result.error):
         seeds = [str(result.seed) for result in results if result.error == error]
-        which = f"seed {seeds[0]}" if len(seeds) == 1 else f"{len(seeds)} seeds"
+        more = f" and {len(seeds) - _SHOWN} more" if seeds[_SHOWN:] else ""
+        which = f"seed{'s' * (len(seeds) > 1)} {', '.join(seeds[:_SHOWN])}{more}"
         remark(f"error ({which})", error, "red")
 
 
 def print_notes(results: Sequence[Result]) -> None:
-    errors = " ".join(result.error or "" for result in results)
-    for kind, label in _LABELS.items():
+    for kind in dict.fromkeys([*LABELS, *(note.kind for result in results for note in result.notes)]):
+        label = LABELS.get(kind, kind)
         counts: Counter[str] = Counter()
         for result in results:
-            counts.update(
-                {note.detail: note.count for note in result.noted(kind) if note.detail not in errors}
-            )
+            counts.update({note.detail: note.count for note in result.noted(kind) if not _told(note, result)})
         routine = kind in ("refused", "failed-load")
         for detail, count in counts.most_common(_SHOWN):
             times = f" ({count:,} times)" if count > 1 and not routine else ""
             remark(label, detail + times, "dim" if routine else "yellow")
         if len(counts) > _SHOWN:
             remark(label, f"{len(counts) - _SHOWN} more; --json lists them", "dim")
+
+
+def _told(note: Note, result: Result) -> bool:
+    """Whether the episode's error already says it."""
+    return result.error is not None and note.kind.endswith("-error") and note.detail in result.error

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rich import box
@@ -31,7 +31,7 @@ def remark(label: str, text: object, style: str = "yellow") -> None:
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, indent=2))
+    print(json.dumps(value, indent=2), flush=True)
 
 
 def print_table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
@@ -46,5 +46,18 @@ def print_table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> No
     out.print(table, soft_wrap=False)
 
 
+def print_facts(facts: Mapping[str, object]) -> None:
+    """A label and its text on each line. Empty ones are left out."""
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, fact in facts.items():
+        if fact:
+            table.add_row(label, plain(fact))
+    out.print(table, soft_wrap=False)
+
+
 def number(value: float | None) -> str:
-    return "-" if value is None else f"{value:,.1f}".removesuffix(".0")
+    if value is None:
+        return "-"
+    return f"{value:,.{1 if abs(value) >= 10 else 2}f}".rstrip("0").removesuffix(".")

@@ -59,7 +59,9 @@ def play(
     """Play a game, and save each episode as a replay."""
     found = Library().find(game)
     options = playing.PlayOptions(
-        engine=find_engine(engine or settings.text("IBGAMER_ENGINE") or "rules"),
+        engine=find_engine(engine)
+        if engine
+        else find_engine(settings.text("IBGAMER_ENGINE") or "rules", "IBGAMER_ENGINE"),
         version=profile_version,
         seeds=_seeds(seed, seeds, episodes),
         seconds=seconds,
@@ -135,7 +137,9 @@ def _print_report(report: playing.PlayReport) -> None:
         ),
     )
     if len(results) > 1:
-        say(f"Mean: {number(mean_score(results))}", "bold")
+        ended = sum(result.ended not in ("error", "stopped") for result in results)
+        partly = f" (of the {ended} that ended)" if 0 < ended < len(results) else ""
+        say(f"Mean: {number(mean_score(results))}{partly}", "bold")
     if replays := [path for path in report.replays if path]:
         say(f"Replay: {replays[0]}" if len(replays) == 1 else f"Replays: {replays[0].parent}")
     for video in filter(None, report.videos):

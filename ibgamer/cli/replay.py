@@ -7,6 +7,7 @@ from ibgamer.browser.find import wants_window
 from ibgamer.cli import options as shared
 from ibgamer.cli.output import number, print_json, say
 from ibgamer.cli.progress import showing_progress
+from ibgamer.files import require_folder
 from ibgamer.games.library import Library
 from ibgamer.play.pool import LocalPool
 from ibgamer.play.replay_file import Replay
@@ -25,12 +26,14 @@ def replay(
     refresh: shared.Refresh = False,
     as_json: shared.AsJson = False,
 ) -> None:
-    """Play a replay again, and say whether the game still does the same."""
+    """Play a replay again, and say whether it still holds."""
     recorded = Replay.load(file)
     found = Library().find(game) if game else game_of(recorded, Library())
     options = ReplayOptions(
         watch, shared.is_headed(headed) or (watch and wants_window()), draw, screenshot, video
     )
+    for picture in filter(None, (video, screenshot)):
+        require_folder(picture.parent)
     with LocalPool(1, mirror, refresh) as pool, showing_progress(found.id) as listener:
         report = play_again(recorded, found, options, pool, listener)
     written = {
@@ -43,7 +46,8 @@ def replay(
     else:
         seconds = recorded.game_ms / 1000
         what = f"{found.id}, seed {recorded.seed}, score {number(recorded.score)} in {seconds:.1f} s"
-        say(f"Reproduced: {what}." if report.reproduced else f"Not reproduced: {what}.", "bold")
+        verdict, colour = ("Reproduced", "green") if report.reproduced else ("Not reproduced", "red")
+        say(f"{verdict}: {what}.", f"bold {colour}")
         for line in filter(
             None, [report.difference, *(f"{name.title()}: {path}" for name, path in written.items())]
         ):
