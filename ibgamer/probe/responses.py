@@ -13,6 +13,7 @@ LETTERS = ("a", "d", "w", "s")
 # Not Escape, p, r or m: they pause, restart and mute.
 RARE = ("z", "x", "c", "e", "f", "q", "j", "k", "Shift", "Control")
 CONFIRMS = ("Space", "Enter")
+_ORDER = ("Space", *ARROWS, "Enter", *LETTERS, *RARE)
 _LATE_MS = 800
 
 
@@ -73,9 +74,7 @@ class Responses:
 
 def find_responses(bench: Bench, definition: Definition, arena: Arena) -> Responses:
     click, move = arena.gesture("click"), arena.gesture("move")
-    answered = bench.answers(
-        definition, [*map(keys, ARROWS + CONFIRMS), keys(*LETTERS), keys(*RARE), click, move]
-    )
+    answered = common_answers(bench, definition, [click, move])
     found = _keys(bench, definition, answered)
     aside = (arena.at(0.3, 0.4),)
     follows = move in answered and _differ(bench, definition, move, replace(move, spots=aside))
@@ -93,6 +92,15 @@ def find_responses(bench: Bench, definition: Definition, arena: Arena) -> Respon
         len(press.spots) > 1 or _differ(bench, definition, press, replace(press, spots=aside))
     )
     return Responses(found, press.kind if press else None, aimed, follows, arena)
+
+
+def common_answers(bench: Bench, definition: Definition, others: Sequence[Gesture]) -> dict[Gesture, Outcome]:
+    """Of the usual keys, the groups of other keys, and `others`. One play can rule out many keys."""
+    arrows, rest = keys(*ARROWS), keys(*CONFIRMS, *LETTERS, *RARE)
+    groups = bench.answers(definition, [arrows, rest, *others])
+    tries = [*map(keys, CONFIRMS)] if rest in groups else []
+    tries += [*others, *map(keys, ARROWS if arrows in groups else ())]
+    return bench.answers(definition, tries + ([keys(*LETTERS), keys(*RARE)] if rest in groups else []))
 
 
 def single_keys(bench: Bench, definition: Definition, groups: Sequence[Gesture]) -> dict[Gesture, Outcome]:
@@ -134,7 +142,7 @@ def _keys(bench: Bench, definition: Definition, answered: dict[Gesture, Outcome]
     [idle] = bench.play([Trial(definition, IDLE)])
     first_with: dict[object, str] = {}
     found = []
-    for gesture, outcome in sorted(singles.items(), key=lambda item: item[0].keys != ("Space",)):
+    for gesture, outcome in sorted(singles.items(), key=lambda item: _ORDER.index(item[0].keys[0])):
         if not outcome.navigated:
             [key] = gesture.keys
             same = first_with.setdefault(outcome.trace(bench.channels), key)

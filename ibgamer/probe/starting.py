@@ -10,7 +10,7 @@ from ibgamer.games.definition import Definition
 from ibgamer.games.inputs import Step
 from ibgamer.probe.bench import Bench, Outcome, Trial
 from ibgamer.probe.gestures import IDLE, ROUND_MS, Gesture, keys
-from ibgamer.probe.responses import ARROWS, CONFIRMS, LETTERS, RARE, Arena, single_keys
+from ibgamer.probe.responses import ARROWS, CONFIRMS, LETTERS, Arena, common_answers, single_keys
 
 _MAX_SCREENS = 3
 _MAX_STARTERS = 3
@@ -44,14 +44,12 @@ class _Screen:
             for button in self._idle.buttons
             if (point := button.point)
         }
-        self._centre = arena.gesture("click")
-        tries = [*self._buttons, *map(keys, CONFIRMS), self._centre, *map(keys, ARROWS), keys(*LETTERS)]
-        self._answered = bench.answers(definition, tries)
+        pressed = bench.answers(definition, list(self._buttons))
+        self._answered = pressed | common_answers(bench, definition, [arena.gesture("click")])
         left, right = (self._trace(self._answered.get(keys(key))) for key in ARROWS[:2])
         self._steers = bool(left and right and left != right)
-        if not any(len(gesture.keys) != len(LETTERS) for gesture in self._answered):
-            groups = bench.answers(definition, [keys(*LETTERS), keys(*RARE)])
-            self._answered = single_keys(bench, definition, list(groups))
+        if all(len(gesture.keys) > 1 for gesture in self._answered):
+            self._answered = single_keys(bench, definition, list(self._answered))
 
     def by_button_or_keys(self) -> Definition | None:
         """A start after which new keys answer at once."""
