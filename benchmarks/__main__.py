@@ -1,0 +1,23 @@
+import argparse
+import sys
+
+from benchmarks import adapters, episodes, exactness, speed
+from ibgamer.errors import IbgamerError
+
+BENCHMARKS = {
+    "speed": speed.main,
+    "adapters": adapters.main,
+    "startup": episodes.startup,
+    "memory": episodes.memory,
+    "digests": episodes.digests,
+    "games": exactness.main,
+}
+
+parser = argparse.ArgumentParser("python -m benchmarks", description="See docs/benchmarks.md.")
+parser.add_argument("benchmark", choices=BENCHMARKS)
+parser.add_argument("only", nargs="*", help="the games or adapters to measure; by default, all")
+arguments = parser.parse_args()
+try:
+    BENCHMARKS[arguments.benchmark](arguments.only)
+except IbgamerError as error:
+    sys.exit(str(error))

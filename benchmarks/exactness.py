@@ -1,0 +1,51 @@
+"""Every real game: does it boot, take input, and give one digest over 20 plays on a busy machine?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from benchmarks.episodes import cpu_load
+from benchmarks.subjects import GAMES, find, print_table
+from ibgamer.play.checking import CheckOptions, check
+from ibgamer.play.engines import IDLE
+from ibgamer.play.pool import LocalPool
+from ibgamer.play.setup import Setup
+from ibgamer.play.spec import EpisodeSpec
+
+_PLAYS = 20
+_SECONDS = 10
+
+
+def _row(pool: LocalPool, id: str) -> list[str]:
+    game = find(id)
+    report = check(game, CheckOptions(seconds=_SECONDS, plays=_PLAYS, parallel=True), pool)
+    first, drawn = report.results[0], report.results[-1]
+    [idle] = pool.run([EpisodeSpec(Setup.of(game), replace(report.player, engine=IDLE), first.seed)])
+    remarks = [
+        report.error,
+        report.difference and report.difference.cause,
+        report.seed_ignored and "ignores the seed",
+    ]
+    return [
+        id,
+        game.definition.perception.adapter,
+        str(first.totals.steps),
+        "yes" if idle.digest != first.digest else "no",
+        str(len({result.digest for result in report.results[:_PLAYS]})),
+        "yes" if drawn.digest == first.digest else "no",
+        "; ".join(str(remark) for remark in remarks if remark),
+    ]
+
+
+def main(games: Sequence[str]) -> None:
+    ids = games or ["dino", *sorted(path.parent.name for path in GAMES.glob("*/game.json"))]
+    with LocalPool() as pool, cpu_load():
+        headings = [
+            "Game",
+            "Adapter",
+            "Steps",
+            "Takes input",
+            f"Digests in {_PLAYS}",
+            "Same drawn",
+            "`check` says",
+        ]
+        print_table(headings, (_row(pool, id) for id in ids))
