@@ -12,7 +12,9 @@ from ibgamer.browser.imports import gate_imports
 Headers = tuple[tuple[str, str], ...]
 
 # The policy would refuse our workers; the rest describe bytes that we have decoded or changed.
-_DROPPED = re.compile(r"content-(security-policy.*|length|encoding)|transfer-encoding|integrity-policy|refresh$", re.I)
+_DROPPED = re.compile(
+    r"content-(security-policy.*|length|encoding)|transfer-encoding|integrity-policy|refresh$", re.I
+)
 _META_POLICY = re.compile(rb"""(<meta\b[^>]*?\bhttp-equiv\s*=\s*["']?)content-security-policy""", re.I)
 _INTEGRITY = re.compile(rb"(<(?:script|link)\b[^>]*?\s)(integrity\s*=)", re.I)
 _INLINE_SCRIPT = re.compile(rb"(<script\b[^>]*>)(.*?)(?=</script|\Z)", re.I | re.S)

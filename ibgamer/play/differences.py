@@ -79,17 +79,25 @@ def likely_cause(definition: Definition, one: Result, other: Result) -> tuple[st
     """Of a difference between two plays that drew alike, and what to do about it."""
     if not definition.seedable:
         return "an unseeded source: the game's own randomness", 'Remove "seedable": false from game.json.'
-    for url, digest in one.files.items():
-        if other.files.get(url, digest) != digest:
-            return (
-                f"an unseeded source: the server answers {url[:200]} differently each time",
-                "Have it answer the same to the same request, or play a saved copy from a folder.",
-            )
+    changed = [url for url, digest in one.files.items() if other.files.get(url, digest) != digest]
+    # Markup often differs by visit and does no harm, so it is the last suspect.
+    page = next(iter(one.files), None)
+    if data := [url for url in changed if url != page]:
+        return _changed_answer(data[0])
     for kind, (cause, fix) in _NOTED_CAUSES.items():
         if notes := one.noted(kind) or other.noted(kind):
             return f"{cause} ({notes[0].detail})", fix
+    if changed:
+        return _changed_answer(changed[0])
     return (
         "an unseeded source, such as a browser feature that reads real time or a random URL",
         "See where the game sets this field. `perception.script` can replace the source, or `read` can "
         "leave the field out.",
+    )
+
+
+def _changed_answer(url: str) -> tuple[str, str]:
+    return (
+        f"an unseeded source: the server answers {url[:200]} differently each time",
+        "Have it answer the same to the same request, or play a saved copy from a folder.",
     )

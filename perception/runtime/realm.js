@@ -31,11 +31,22 @@ export function installRealm(clock, journal, config, origin) {
   installImports(clock.loads, () => clock.timersSet);
   installRequests(clock, journal);
   installWorkers(clock, journal, config);
-  // A frame's functions and objects are told from its parent's by their prototypes.
-  if (scope.frameElement)
-    listen(
-      scope,
-      ["pagehide"],
-      (event) => event.isTrusted && clock.forget((thing) => thing instanceof Object),
-    );
+  if (scope.frameElement) listen(scope, ["pagehide"], (event) => event.isTrusted && leave(clock));
+}
+
+/** Takes a frame's document off the clock that it shares with its parent. @param {Clock} clock */
+function leave(clock) {
+  // Its functions and objects are told from other frames' by their prototypes.
+  const isOurs = (/** @type {any} */ thing) => thing instanceof Object;
+  if (scope.location.href !== "about:blank") return clock.forget(isOurs);
+  // A frame that starts blank hands its window, and so this runtime, to a page of the same origin.
+  const runtime = scope.__ibgamerRuntime;
+  const frame = scope.frameElement;
+  clock.forget(
+    (/** @type {any} */ thing) => isOurs(thing) && !clock.onFrame.has(thing) && !clock.onCommit.has(thing),
+  );
+  clock.at(
+    clock.now,
+    () => frame?.contentDocument?.defaultView.__ibgamerRuntime === runtime || clock.forget(isOurs),
+  );
 }

@@ -2,7 +2,7 @@
 import { Clock } from "./clock/clock.js";
 import { releasePorts, transferList } from "./clock/messages.js";
 import { Journal } from "./journal.js";
-import { define, fire, listen, scope, wrap } from "./native.js";
+import { define, fire, listen, microtask, scope, wrap } from "./native.js";
 import { installRealm } from "./realm.js";
 
 /** @param {import("./realm.js").RealmConfig & {url: string}} config */
@@ -43,6 +43,7 @@ export function main(config) {
   });
   define(scope, "close", () => {
     closed = true;
+    microtask(() => clock.forget(() => true));
   });
   restoreAddress(config.url);
   installRealm(clock, journal, config, config.startAt);

@@ -2,7 +2,7 @@
 //
 // The driver stops the document's timeline. Each frame we move every animation by hand and send its events,
 // because the browser would send them whenever it happened to render.
-import { define, fire, listen, muteTrusted, override, scope, wrap } from "../native.js";
+import { afterConstruct, define, fire, listen, muteTrusted, override, scope, wrap } from "../native.js";
 import { FRAME_MS } from "./clock.js";
 
 /** @import { Clock } from "./clock.js" */
@@ -65,12 +65,11 @@ export class Animations {
     );
   }
 
+  /** `getAnimations` adopts what it finds. */
   #discover() {
-    for (const animation of document.getAnimations()) this.#adopt(animation);
+    document.getAnimations();
     for (const reference of this.#shadows) {
-      const root = reference.deref();
-      if (!root) this.#shadows.delete(reference);
-      for (const animation of root?.getAnimations() ?? []) this.#adopt(animation);
+      if (!reference.deref()?.getAnimations()) this.#shadows.delete(reference);
     }
   }
 
@@ -97,6 +96,20 @@ export class Animations {
           return animation;
         },
     );
+    // An animation calls its listeners in the order they were added, so ours must be there before the game has it.
+    afterConstruct("Animation", (animation) => listen(animation, ["finish", "cancel"], muteTrusted));
+    for (const { prototype } of [Element, Document, ShadowRoot]) {
+      wrap(
+        prototype,
+        "getAnimations",
+        (original) =>
+          function (options) {
+            const animations = original.call(this, options);
+            for (const animation of animations) adopt(animation);
+            return animations;
+          },
+      );
+    }
     const revive = (/** @type {Animation} */ animation) => this.#ended.delete(animation);
     for (const name of ["play", "cancel"]) {
       wrap(

@@ -30,7 +30,7 @@ export function installElements(clock) {
       // Scripts run in order as it is, and each must hear of its own load before the next one runs.
       if (element.localName === "script") return load.finish();
       event.stopImmediatePropagation();
-      load.finish(() => fire(element, new Event(event.type)));
+      load.finish(() => tell(element, event.type));
     });
   }
 
@@ -69,7 +69,8 @@ export function installElements(clock) {
   }
   watchDocument();
   // A frame keeps its window, and so this runtime, when a page of the same origin replaces its blank one.
-  listen(scope, ["readystatechange"], watchDocument);
+  // The new document skips the window's capturing listeners until it has one of its own.
+  scope.addEventListener("DOMContentLoaded", watchDocument);
 
   afterSet(HTMLIFrameElement.prototype, ["src"], (frame) => frame.isConnected && added(frame));
   override(HTMLIFrameElement.prototype, "loading", { set() {} });
@@ -96,7 +97,7 @@ function installImages(loads) {
     const load = loading.get(image);
     if (!event.isTrusted || !load || load.done) return;
     event.stopImmediatePropagation();
-    load.finish(() => loading.get(image) === load && fire(image, new Event(event.type)));
+    load.finish(() => loading.get(image) === load && tell(image, event.type));
   }
 
   /** @param {HTMLImageElement} image */
@@ -121,6 +122,13 @@ function installImages(loads) {
 
   afterSet(HTMLImageElement.prototype, ["src", "srcset"], track);
   return { adopt, hold };
+}
+
+/** The browser takes a load event's target away after the last listener, ahead of an `await`. @param {Element} target @param {string} type */
+function tell(target, type) {
+  const event = new Event(type);
+  override(event, "target", { get: () => target });
+  fire(target, event);
 }
 
 /** Added scripts run in the order they were added, not as they arrive. Gives those yet to be added. */
