@@ -12,7 +12,9 @@ _CONTROLS = {
     "Backspace": 8, "Tab": 9, "Pause": 19, "CapsLock": 20, "Escape": 27, "PageUp": 33, "PageDown": 34,
     "End": 35, "Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40,
     "PrintScreen": 44, "Insert": 45, "Delete": 46, "ContextMenu": 93, "NumLock": 144, "ScrollLock": 145,
-    "AltGraph": 225, **{f"F{number}": 111 + number for number in range(1, 13)},
+    "AudioVolumeMute": 173, "AudioVolumeDown": 174, "AudioVolumeUp": 175, "MediaTrackNext": 176,
+    "MediaTrackPrevious": 177, "MediaPlayPause": 179,
+    **{f"F{number}": 111 + number for number in range(1, 13)},
 }  # fmt: skip
 _PUNCTUATION = {
     "Semicolon": (186, ";:"), "Equal": (187, "=+"), "Comma": (188, ",<"), "Minus": (189, "-_"),
@@ -51,6 +53,7 @@ def _layout() -> dict[str, Key]:
         plain, shifted = characters[0], characters[1]
         keys[name] = keys[plain] = Key(plain, name, code, plain, shifted)
         keys[shifted] = replace(keys[name], key=shifted, text=shifted)
+    keys["AltGraph"] = Key("AltGraph", "", 225)
     keys["Space"] = keys[" "] = Key(" ", "Space", 32, " ")
     keys["Enter"] = keys["\n"] = keys["\r"] = Key("Enter", "Enter", 13, "\r")
     for name, code in {"Shift": 16, "Control": 17, "Alt": 18, "Meta": 91}.items():

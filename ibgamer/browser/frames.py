@@ -1,55 +1,112 @@
 """Finds the iframe that holds a game, and its place on the page."""
 
-from dataclasses import dataclass
+import asyncio
+import contextlib
+import time
 
-from playwright.async_api import Error, Frame
+from playwright.async_api import ElementHandle, Error, Frame
 
-from ibgamer.errors import BadInput
+from ibgamer.errors import BadInput, EpisodeFailed
 
-_PLACE = """(frame) => {
-  frame.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
-  const scale = box.width / frame.offsetWidth || 1;
-  return [
-    box.left + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale,
-    box.top + (frame.clientTop + parseFloat(style.paddingTop)) * scale,
-    scale,
-  ];
+Point = tuple[float, float]
+
+_ARRIVAL_SECONDS = 30
+_BLANK = ("", "about:blank")
+
+_SOURCE = """(frame) => {
+  frame.removeAttribute("loading");
+  if (frame.hasAttribute("srcdoc")) return "about:srcdoc";
+  return /^(about|javascript):/.test(frame.src) ? "" : frame.src;
 }"""
-
-
-@dataclass(frozen=True)
-class FrameBox:
-    """Takes a point of a frame's viewport to the page's."""
-
-    left: float = 0
-    top: float = 0
-    scale: float = 1
+# Our sandbox's worker and the browser's `navigate` event both need the frame to have an origin.
+_LACKS_ORIGIN = "frame => frame.hasAttribute('sandbox') && !frame.sandbox.contains('allow-same-origin')"
+_GIVE_ORIGIN = """(frame) => {
+  frame.sandbox.add("allow-same-origin");
+  const name = frame.hasAttribute("srcdoc") ? "srcdoc" : "src";
+  frame.setAttribute(name, frame.getAttribute(name));
+}"""
+_PLACE = """(frame, point) => {
+  const place = () => {
+    const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
+    const left = frame.clientLeft + parseFloat(style.paddingLeft);
+    const top = frame.clientTop + parseFloat(style.paddingTop);
+    return [
+      box.left + (left + point[0]) * (box.width / frame.offsetWidth || 1),
+      box.top + (top + point[1]) * (box.height / frame.offsetHeight || 1),
+    ];
+  };
+  if (document.elementFromPoint(...place()) === frame) return place();
+  frame.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  if (document.elementFromPoint(...place()) === frame) return place();
+  const [x, y] = place();
+  scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
+  return place();
+}"""
 
 
 async def child_frame(parent: Frame, selector: str) -> Frame | None:
     """The frame of the first match, once it has a document of its own."""
+    element = await _iframe(parent, selector)
+    frame = await element.content_frame() if element else None
+    if element is None or frame is None:
+        return None
+    if not (source := await element.evaluate(_SOURCE)):
+        # A frame that a script writes into keeps the blank address.
+        written = frame.url not in _BLANK or await frame.evaluate("document.body?.childElementCount > 0")
+        return frame if written else None
+    # On real time, so that the outer page's clock does not depend on how long this takes.
+    deadline = time.monotonic() + _ARRIVAL_SECONDS
+    while frame.url in _BLANK and time.monotonic() < deadline:  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
+    if problem := await load_problem(frame):
+        raise EpisodeFailed(f'frame "{selector}" cannot show {source[:200]}: {problem}.')
+    if await element.evaluate(_LACKS_ORIGIN):
+        async with frame.expect_navigation(wait_until="commit", timeout=_ARRIVAL_SECONDS * 1000):
+            await element.evaluate(_GIVE_ORIGIN)
+    return frame
+
+
+async def _iframe(parent: Frame, selector: str) -> ElementHandle | None:
     try:
         element = await parent.query_selector(f"css={selector}")
     except Error as error:
         if "selector" in error.message.partition(":")[2].lower():
             raise BadInput(f'frame: "{selector}" is not a CSS selector.') from None
         raise
-    frame = await element.content_frame() if element else None
-    if element and frame is None:
+    if element and not await element.evaluate("element => 'contentWindow' in element"):
         raise BadInput(f'frame: "{selector}" matches an element that is not an iframe.')
-    if frame is None or frame.url in ("", "about:blank"):
-        # A frame that a script has written into keeps that address.
-        return frame if frame and await frame.evaluate("document.body?.childElementCount > 0") else None
-    return frame
+    return element
 
 
-async def frame_box(frame: Frame) -> FrameBox:
-    """Scrolls the frame into view, since real input reaches only what is on screen."""
+async def load_problem(frame: Frame) -> str | None:
+    """Why the document that a frame has just been given is no page to play."""
+    if frame.url in _BLANK:
+        return "it never arrives"
+    if frame.url.startswith("chrome-error:"):
+        return "it is missing, out of reach or not allowed in a frame"
+    if frame.url.startswith("data:"):
+        return "a data: address has no origin to run a profile in; save it as a file"
+    with contextlib.suppress(Error):  # It is on its way to another.
+        status = await frame.evaluate("performance.getEntriesByType('navigation')[0]?.responseStatus")
+        if isinstance(status, int) and status >= 400:
+            return f"it answers with status {status}"
+    return None
+
+
+async def show(frame: Frame) -> None:
+    """Scrolls the frame into view, for a watcher and for pictures."""
+    if frame.parent_frame:
+        element = await frame.frame_element()
+        await element.evaluate(
+            "frame => frame.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })"
+        )
+
+
+async def page_point(frame: Frame, point: Point) -> Point:
+    """Where a point of the frame is on the page. Scrolls to it: real input reaches only what is on screen."""
     if frame.parent_frame is None:
-        return FrameBox()
+        return point
     element = await frame.frame_element()
-    left, top, scale = await element.evaluate(_PLACE)
+    x, y = await element.evaluate(_PLACE, list(point))
     await element.dispose()
-    outer = await frame_box(frame.parent_frame)
-    return FrameBox(outer.left + left * outer.scale, outer.top + top * outer.scale, outer.scale * scale)
+    return await page_point(frame.parent_frame, (x, y))

@@ -1,35 +1,58 @@
 """The browser's real input, for the strokes that perception/runtime/input/controls.js plans."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from playwright.async_api import CDPSession
+from playwright.async_api import CDPSession, Frame
 
-from ibgamer.browser.frames import FrameBox
+from ibgamer.browser.frames import Point, page_point
+
+Stroke = Mapping[str, Any]
 
 _MOUSE = {"move": "mouseMoved", "down": "mousePressed", "up": "mouseReleased"}
 _TOUCH = {"move": "touchMove", "down": "touchStart", "up": "touchEnd"}
+_PRESSURE = 0.5
 
 
-async def send_stroke(session: CDPSession, stroke: Mapping[str, Any], frame: FrameBox) -> None:
-    event: dict[str, Any] = {"modifiers": stroke["modifiers"]}
-    if "key" in stroke:
-        await session.send("Input.dispatchKeyEvent", event | _key_event(stroke["type"], stroke["key"]))
-        return
-    point = {"x": frame.left + stroke["x"] * frame.scale, "y": frame.top + stroke["y"] * frame.scale}
-    if stroke["touch"]:
-        event |= {"type": _TOUCH[stroke["type"]], "touchPoints": [point] if stroke["down"] else []}
-        await session.send("Input.dispatchTouchEvent", event)
-        return
+class Hands:
+    def __init__(self, session: CDPSession) -> None:
+        self._session = session
+        self._touched_at = time.time()
+
+    async def strike(self, frame: Frame, strokes: Sequence[Stroke]) -> None:
+        inner: Point | None = None
+        for stroke in strokes:
+            if "key" in stroke:
+                method, event = "Key", _key_event(stroke["type"], stroke["key"])
+            else:
+                if inner != (stroke["x"], stroke["y"]):
+                    inner = (stroke["x"], stroke["y"])
+                    x, y = await page_point(frame, inner)
+                method = "Touch" if stroke["touch"] else "Mouse"
+                event = self._touch_event(stroke, x, y) if stroke["touch"] else _mouse_event(stroke, x, y)
+            await self._session.send(
+                f"Input.dispatch{method}Event", event | {"modifiers": stroke["modifiers"]}
+            )
+
+    def _touch_event(self, stroke: Stroke, x: float, y: float) -> dict[str, Any]:
+        # The browser tells a double tap or a fling by these times, so they must not be the real ones.
+        self._touched_at += 1
+        points = [{"x": x, "y": y, "force": _PRESSURE}] if stroke["down"] else []
+        return {"type": _TOUCH[stroke["type"]], "touchPoints": points, "timestamp": self._touched_at}
+
+
+def _mouse_event(stroke: Stroke, x: float, y: float) -> dict[str, Any]:
     moves = stroke["type"] == "move"
-    event |= {
+    return {
         "type": _MOUSE[stroke["type"]],
+        "x": x,
+        "y": y,
         "button": "none" if moves and not stroke["down"] else "left",
         "buttons": int(stroke["down"]),
         "clickCount": int(not moves),
-        "force": 0.5 * stroke["down"],
+        "force": _PRESSURE * stroke["down"],
     }
-    await session.send("Input.dispatchMouseEvent", event | point)
 
 
 def _key_event(kind: str, key: Mapping[str, Any]) -> dict[str, Any]:

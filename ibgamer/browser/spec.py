@@ -37,6 +37,8 @@ class PageSpec:
     touch: bool = False
     skipping: Skipping = "none"
     headed: bool = False
+    framed: bool = False
+    """The game is in an iframe."""
 
     def init_script(self, start_at: int) -> str:
         """Our runtime, for documents that start at this time on the clock."""
@@ -50,6 +52,7 @@ class PageSpec:
             "keys": _KEYS,
             "clickTarget": self.click_target,
             "touch": self.touch,
+            "framed": self.framed,
             "adapters": {"names": self.adapters, "paths": self.paths, "offscreen": self.offscreen},
             "storage": dict(self.storage),
         }

@@ -9,8 +9,8 @@ from typing import Any, Literal
 from playwright.async_api import Error, Frame
 from pydantic import BaseModel, ValidationError
 
-from ibgamer.browser.frames import FrameBox, child_frame, frame_box
-from ibgamer.browser.hands import send_stroke
+from ibgamer.browser.frames import child_frame, load_problem, show
+from ibgamer.browser.hands import Hands, Stroke
 from ibgamer.browser.notes import Note
 from ibgamer.browser.spec import FRAME_MS
 from ibgamer.browser.tab import Tab
@@ -35,7 +35,7 @@ class SandboxSpec:
 
 
 class _Halt(BaseModel):
-    need: Literal["navigation", "drawing"]
+    need: Literal["navigation", "drawing", "input"]
     url: str = ""
 
 
@@ -59,6 +59,8 @@ class Stage:
         self.carried: Any = None
         """What the tick loop of the last document left for the next."""
         self._sandbox = sandbox
+        self._hands = Hands(tab.session)
+        self._holds_game = True
         self._leaving_for: str | None = None
 
     async def call(self, method: str, *arguments: object) -> Any:
@@ -86,11 +88,12 @@ class Stage:
 
     async def attach(self, *, holds_game: bool = True) -> None:
         """Takes charge of the frame's document, and of each that it leads to at once."""
-        await self._attach(holds_game)
+        self._holds_game = holds_game
+        await self._attach()
         await self.follow_navigation()
 
-    async def _attach(self, holds_game: bool = True) -> None:
-        sandbox = self._sandbox if holds_game else None
+    async def _attach(self) -> None:
+        sandbox = self._sandbox if self._holds_game else None
         options = sandbox and {"path": SANDBOX_PATH, "limitMs": sandbox.limit_ms, "spin": sandbox.spin}
         await self.call("attach", {"style": self.tab.spec.style, "sandbox": options})
 
@@ -106,6 +109,7 @@ class Stage:
                     )
                 await self.advance(_FRAME_POLL_MS)
             await self.tab.loaded(frame)
+            await self.tab.guard(frame, show(frame))
             await self.call("handOver")
             self.frame = frame
             await self.attach(holds_game=depth == len(selectors))
@@ -131,25 +135,24 @@ class Stage:
                 return
             self.carried = await self.call("carry") or self.carried
             await self.tab.start_documents_at((math.floor(self.time / FRAME_MS) + 1) * FRAME_MS)
-            leave = self.frame.evaluate("url => window.__ibgamerRuntime.driver.leave(url)", url)
+            leave = self.frame.evaluate("window.__ibgamerRuntime.driver.leave()")
             if await self.tab.navigate(self.frame, leave):
+                if problem := await self.tab.guard(self.frame, load_problem(self.frame)):
+                    raise EpisodeFailed(f"The game has left for {url[:200]}, but {problem}.")
                 self.documents += 1
                 await self._attach()
             else:
                 await self.call("stay")
         raise EpisodeFailed(f"The page keeps redirecting, last to {self._leaving_for}.")
 
-    async def send(self, input: Mapping[str, object]) -> None:
-        """Gives the page real input; see `Input` in perception/runtime/input/controls.js."""
-        box = await self.tab.guard(self.frame, frame_box(self.frame))
-        await self.strike(await self.call("input", input, True), box)
+    async def send(self, input: Mapping[str, object], *, trusted: bool = True) -> None:
+        """Gives the page input; see `Input` in perception/runtime/input/controls.js."""
+        if strokes := await self.call("input", input, trusted):
+            await self.strike(strokes)
 
-    async def strike(self, strokes: Sequence[Mapping[str, Any]], box: FrameBox | None = None) -> None:
-        async def send_all() -> None:
-            for stroke in strokes:
-                await send_stroke(self.tab.session, stroke, box or await frame_box(self.frame))
-
-        await self.tab.guard(self.frame, send_all())
+    async def strike(self, strokes: Sequence[Stroke]) -> None:
+        """Sends, as real input, the strokes that the page has planned and now expects."""
+        await self.tab.guard(self.frame, self._hands.strike(self.frame, strokes))
         await self.call("inputSent")
 
     async def evaluate(self, field: str, source: str) -> tuple[Any, str | None]:

@@ -7,7 +7,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable
 from typing import Literal, TypeVar
 
-from playwright.async_api import CDPSession, Error, Frame, Page
+from playwright.async_api import CDPSession, Error, Frame, Page, Request
 
 from ibgamer.browser.chromium import Chromium, Launch
 from ibgamer.browser.lanes import Lane
@@ -113,7 +113,14 @@ class Tab:
             if other == frame and not arrived.done():
                 arrived.set_result(other.url)
 
+        def dropped(request: Request) -> None:
+            """A download, or an answer with no content."""
+            aborted = "ABORTED" in (request.failure or "")
+            if not failed.done() and request.is_navigation_request() and request.frame == frame and aborted:
+                failed.set_result("it is not a page")
+
         self.page.on("framenavigated", navigated)
+        self.page.on("requestfailed", dropped)
         try:
             with contextlib.suppress(Error):  # The document can be gone before it has replied.
                 await leave
@@ -122,6 +129,7 @@ class Tab:
             )
         finally:
             self.page.remove_listener("framenavigated", navigated)
+            self.page.remove_listener("requestfailed", dropped)
         if arrived.done():
             await self.loaded(frame)
         return arrived.done()

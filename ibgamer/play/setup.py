@@ -77,6 +77,7 @@ class Setup:
             touch=definition.touch,
             skipping="none" if draws else skipping,
             headed=headed,
+            framed=definition.frame is not None,
         )
 
     @contextlib.asynccontextmanager

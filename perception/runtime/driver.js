@@ -7,6 +7,7 @@ import { Replayer } from "./loop/replayer.js";
 import { describe, parse, realNow, scope, stringify } from "./native.js";
 import { Navigation } from "./navigation.js";
 import { Sandbox, ScriptFailure } from "./sandbox/client.js";
+import { rehearse } from "./sandbox/rehearsal.js";
 
 /** @import { Input } from "./input/controls.js" */
 
@@ -26,16 +27,22 @@ export class Driver {
   #sandbox = null;
   /** @type {Loop | null} */
   #loop = null;
-  /** @type {Navigation | null} */
-  #navigation = null;
+  #live = false;
+  #navigation;
+  #watched;
   #stage;
   #afterBoot;
 
-  /** @param {import("./stage.js").Stage} stage @param {() => void} afterBoot */
-  constructor(stage, afterBoot) {
+  /**
+   * @param {import("./stage.js").Stage} stage @param {import("./stage.js").StageConfig} config
+   * @param {() => void} afterBoot
+   */
+  constructor(stage, config, afterBoot) {
     this.#stage = stage;
     this.#afterBoot = afterBoot;
-    if (scope.top === scope) this.#navigation = new Navigation(stage.clock);
+    this.#watched = !config.quiet;
+    // Any frame may turn out to be the game's.
+    this.#navigation = scope.top === scope || config.framed ? new Navigation(stage.clock) : null;
   }
 
   /** @param {string} request JSON of a method's name and its arguments @returns {Promise<string>} JSON */
@@ -55,6 +62,8 @@ export class Driver {
   /** Takes charge of this document. @param {{style: string | null, sandbox: any}} options */
   attach({ style, sandbox }) {
     this.#navigation ??= new Navigation(this.#stage.clock);
+    this.#navigation.hold();
+    this.#stage.trusted.guarded = this.#watched;
     if (scope.top !== scope) scope.focus();
     if (sandbox) this.#sandbox ??= new Sandbox(sandbox);
     if (style)
@@ -97,7 +106,7 @@ export class Driver {
   /** Gives the strokes for the driver to send as real input, or sends them here. */
   async input(/** @type {Input} */ input, /** @type {boolean} */ trusted) {
     const strokes = this.#stage.controls.plan(input);
-    if (trusted) {
+    if (strokes.length && (trusted || this.#stage.trusted.isNeededFor(strokes))) {
       this.#stage.trusted.expect(strokes);
       return strokes;
     }
@@ -119,14 +128,25 @@ export class Driver {
       await this.#sandbox.load(config.player.policy, carried?.sandbox ?? null);
       player = new Player(config.player, this.#sandbox, stage.journal, carried?.player);
     } else player = new Replayer(/** @type {any} */ (config.script), carried?.player);
+    this.#live = config.loop.live;
     if (config.paced) stage.pace(config.shown);
     const position = carried?.position ?? startingPosition(stage.clock.reached);
     this.#loop = new Loop(stage, reader, player, config.loop, position);
   }
 
+  /** @param {import("./sandbox/policy.js").PolicyConfig} policy @param {any[]} frames */
+  rehearse(policy, frames) {
+    return rehearse(/** @type {Sandbox} */ (this.#sandbox), policy, frames);
+  }
+
   /** @param {{action: number | null} | null} answer */
-  run(answer) {
-    return this.#loop?.run(answer);
+  async run(answer) {
+    const { clock, pacer } = this.#stage;
+    if (answer && !this.#live) pacer?.resume();
+    const batch = await this.#loop?.run(answer);
+    // The real input that the clock halted for may lead to another halt.
+    if (batch?.need === "input" && batch.need === String(clock.halted?.need)) clock.halted = null;
+    return batch;
   }
 
   /** What the next document needs in order to continue the episode. */
@@ -139,14 +159,14 @@ export class Driver {
   /** A frame of this document holds the game from now on. */
   handOver() {
     this.#navigation?.forbid();
+    this.#stage.trusted.guarded = false;
   }
 
   stay() {
-    this.#navigation?.stay();
+    this.#navigation?.hold();
   }
 
-  /** @param {string} url */
-  leave(url) {
-    this.#navigation?.leave(url);
+  leave() {
+    this.#navigation?.leave();
   }
 }

@@ -20,7 +20,7 @@ export function main(config) {
   const { adapters, afterBoot } = installAdapters(config.adapters, config.seed !== null);
   define(scope, "__ibgamer", adapters);
   Object.defineProperty(scope, "__ibgamerRuntime", {
-    value: { stage, driver: new Driver(stage, afterBoot) },
+    value: { stage, driver: new Driver(stage, config, afterBoot) },
   });
   restoreStorage(config.storage);
 }

@@ -20,13 +20,14 @@ import { installRealm } from "./realm.js";
  * @property {Record<string, import("./input/controls.js").Key>} keys
  * @property {string | null} clickTarget
  * @property {boolean} touch
+ * @property {boolean} framed the game is in an iframe
  * @typedef {import("./realm.js").RealmConfig & StageOptions} StageConfig
  */
 
 /** One document on game time, with the means to give it input. */
 export class Stage {
   /** @type {Pacer | null} */
-  #pacer = null;
+  pacer = null;
   #dispatcher = new Dispatcher();
 
   /** @param {StageConfig} config @param {Stage | undefined} parent frames of one origin share a clock */
@@ -48,22 +49,30 @@ export class Stage {
     this.animations = new Animations(clock, origin);
     this.drawing = new Drawing(clock, config.skipping);
     this.controls = new Controls(config);
-    this.trusted = new TrustedInput();
+    this.trusted = new TrustedInput(this.#dispatcher);
   }
 
   /** From now on, game time passes at the speed of real time. @param {boolean} shown someone is looking */
   pace(shown) {
-    this.#pacer = new Pacer(this.clock, shown ? this.drawing : null);
+    this.pacer = new Pacer(this.clock, shown ? this.drawing : null);
   }
 
   /** @param {number} target @returns {Promise<boolean>} false if the clock is halted */
   runTo(target) {
-    return (this.#pacer ?? this.clock).runTo(target);
+    return (this.pacer ?? this.clock).runTo(target);
   }
 
-  /** @param {import("./input/controls.js").Stroke[]} strokes */
+  /**
+   * Sends strokes in the page, or halts the clock until the driver has sent those that must be real.
+   * @param {import("./input/controls.js").Stroke[]} strokes
+   */
   async dispatch(strokes) {
     await turn();
+    if (this.trusted.isNeededFor(strokes)) {
+      this.trusted.expect(strokes);
+      this.clock.halted ??= /** @type {any} */ ({ need: "input", strokes });
+      return;
+    }
     for (const stroke of strokes) {
       this.clock.enter();
       this.#dispatcher.send(stroke);

@@ -1,5 +1,6 @@
 // Turns a wanted input into the events that get there from what is held now.
 import { largestCanvas } from "../../adapters/canvases.js";
+import { ScriptFailure } from "../sandbox/client.js";
 
 /** @typedef {{x: number, y: number}} Point a fraction of the click target's box */
 /** @typedef {{key: string, code: string, keyCode: number, location: number, text: string, shifted: string}} Key */
@@ -60,7 +61,8 @@ export class Controls {
     const touch = this.#options.touch || input.touch === true;
     if (this.#down && (input.pointer === null || (input.pointer && touch !== this.#touching)))
       this.#button(false);
-    if (!this.#down) this.#touching = touch;
+    const points = input.move || input.look || input.pointer || input.click;
+    if (points && !this.#down && touch !== this.#touching) [this.#touching, this.#at] = [touch, null];
     if (input.move) this.#moveTo(this.#locate(input.move));
     if (input.look) this.#look(input.look);
     if (input.pointer) {
@@ -122,7 +124,7 @@ export class Controls {
     if (!this.#at) this.#moveTo(this.#locate({ x: 0.5, y: 0.5 }));
     const { x, y } = /** @type {Point} */ (this.#at);
     if (document.pointerLockElement) this.#point("move", dx, dy);
-    else this.#moveTo({ x: x + dx, y: y + dy });
+    else this.#moveTo(onScreen({ x: x + dx, y: y + dy }));
   }
 
   /** @param {boolean} down */
@@ -149,8 +151,7 @@ export class Controls {
   /** @param {Point} point @returns {Point} whole pixels of the viewport, inside the target */
   #locate(point) {
     const selector = this.#options.clickTarget;
-    const target = selector ? document.querySelector(selector) : largestCanvas();
-    if (selector && !target) throw new Error(`nothing on the page matches clickTarget "${selector}"`);
+    const target = selector ? clickTarget(selector) : largestCanvas();
     const within = () => {
       const box = target?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
       return {
@@ -161,6 +162,24 @@ export class Controls {
     const { x, y } = within();
     if (x >= 0 && y >= 0 && x < innerWidth && y < innerHeight) return { x, y };
     scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
-    return within();
+    return onScreen(within());
   }
+}
+
+/** @param {Point} point in the viewport's pixels */
+function onScreen({ x, y }) {
+  return { x: Math.max(0, Math.min(x, innerWidth - 1)), y: Math.max(0, Math.min(y, innerHeight - 1)) };
+}
+
+/** @param {string} selector */
+function clickTarget(selector) {
+  let target;
+  try {
+    target = document.querySelector(selector);
+  } catch {
+    throw new ScriptFailure("clickTarget", `"${selector}" is not a CSS selector`);
+  }
+  if (target) return target;
+  const hint = "name what is there at every click, or leave it out for the largest canvas";
+  throw new ScriptFailure("clickTarget", `nothing on the page matches "${selector}"; ${hint}`);
 }

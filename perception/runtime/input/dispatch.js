@@ -1,47 +1,30 @@
-// Sends strokes as events made in the page, with the fields, targets and order of real ones.
-import { fire, scope } from "../native.js";
-import { MODIFIERS } from "./controls.js";
+// Sends strokes as events made in the page, with the targets and order of real ones.
+import { fire } from "../native.js";
+import { keyEvent, MOUSE_ID, mouseEvent, pointerEvent, strokeOf, touchEvent } from "./events.js";
+import { lineage, targetOf } from "./targets.js";
 
 /** @import { KeyStroke, PointerStroke, Stroke } from "./controls.js" */
 
-const FOCUSABLE = "a[href], button, input, select, textarea, [tabindex], [contenteditable]";
-
-/** @param {number} modifiers */
-function common(modifiers) {
-  return {
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-    view: scope,
-    altKey: Boolean(modifiers & MODIFIERS.Alt),
-    ctrlKey: Boolean(modifiers & MODIFIERS.Control),
-    metaKey: Boolean(modifiers & MODIFIERS.Meta),
-    shiftKey: Boolean(modifiers & MODIFIERS.Shift),
-  };
-}
-
-/** The innermost element that `find` gives, through open shadow roots. @param {(root: any) => any} find */
-function deepest(find) {
-  let element = find(document);
-  while (element?.shadowRoot && (find(element.shadowRoot) ?? element) !== element)
-    element = find(element.shadowRoot);
-  return element ?? document.documentElement;
-}
-
-/** An element and its ancestors, innermost first. @param {Element | null} element @returns {Element[]} */
-function lineage(element) {
-  return element ? [element, ...lineage(element.parentElement)] : [];
-}
+const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]";
+const BUTTONS = "button, summary, input[type=button], input[type=submit]";
+// A finger that strays less than this is still tapping.
+const TAP_SLOP = 15;
 
 export class Dispatcher {
+  /** What the mouse is over, by its two kinds of event, and the finger. @type {Record<string, Element | null>} */
+  #over = { mouse: null, pointer: null, finger: null };
+  /** Where the pointer went down, while it is down. @type {{target: Element, x: number, y: number} | null} */
+  pressed = null;
+  /** What captures the pointer from its next event on. @type {Element | null} */
+  capturing = null;
   /** @type {Element | null} */
-  hovered = null;
+  #captured = null;
   /** @type {Element | null} */
-  captured = null;
-  /** @type {Element | null} */
-  #pressed = null;
+  #spaceOn = null;
+  #fingerId = MOUSE_ID;
   #mouseEvents = true;
-  #tap = false;
+  #tapping = false;
+  #sliding = false;
 
   /** @param {Stroke} stroke */
   send(stroke) {
@@ -50,116 +33,140 @@ export class Dispatcher {
     else this.#mouse(stroke);
   }
 
+  /** Sends the crossings that lead up to a real event. @param {any} event */
+  follow(event) {
+    if (event.pointerType === "touch") return;
+    const [target] = event.composedPath();
+    const stroke = strokeOf(event);
+    if (event.pointerType) this.#cross("pointer", target, stroke);
+    this.#cross("mouse", target, stroke);
+  }
+
   /** @param {KeyStroke} stroke */
-  #key({ type, key: { key, code, keyCode, location, text }, modifiers }) {
-    const target = deepest((root) => root.activeElement);
-    const init = { ...common(modifiers), key, code, keyCode, which: keyCode, location };
-    let allowed = fire(target, new KeyboardEvent(type, init));
-    if (allowed && type === "keydown" && text) {
-      const charCode = text.charCodeAt(0);
-      allowed = fire(
-        target,
-        new KeyboardEvent("keypress", { ...init, keyCode: charCode, which: charCode, charCode }),
-      );
+  #key(stroke) {
+    const { key, text } = stroke.key;
+    const target = targetOf(stroke);
+    const allowed = fire(target, keyEvent(stroke.type, stroke));
+    if (stroke.type === "keyup") {
+      if (key === " " && allowed && target === this.#spaceOn) target.click();
+      return;
     }
-    const activates = type === "keydown" ? key === "Enter" : key === " " && target.localName !== "a";
-    if (allowed && activates && target.matches("a[href], button, input[type=button], input[type=submit]")) {
-      target.click();
-    }
+    if (key === " ") this.#spaceOn = allowed && target.matches(BUTTONS) ? target : null;
+    if (!allowed || !text) return;
+    if (key === "Enter" && target.matches("a[href]")) return target.click();
+    const typedOn = targetOf(stroke);
+    if (fire(typedOn, keyEvent("keypress", stroke)) && key === "Enter" && typedOn.matches(BUTTONS))
+      typedOn.click();
   }
 
   /** @param {PointerStroke} stroke */
   #mouse(stroke) {
     const { type, x, y } = stroke;
-    const target =
-      document.pointerLockElement ?? this.captured ?? deepest((root) => root.elementFromPoint(x, y));
-    this.#hover(target, stroke);
-    const allowed = fire(target, pointerEvent(`pointer${type}`, stroke));
+    const target = document.pointerLockElement ?? this.#capture(stroke) ?? targetOf(stroke);
+    this.#cross("pointer", target, stroke);
+    this.#cross("mouse", target, stroke);
+    if (type === "down") this.pressed = { target, x, y };
+    const allowed = fire(target, this.#pointerEvent(`pointer${type}`, stroke));
     if (type === "down") this.#mouseEvents = allowed;
     if (this.#mouseEvents && fire(target, mouseEvent(`mouse${type}`, stroke)) && type === "down")
       focus(target);
-    if (type === "down") this.#pressed = target;
     if (type !== "up") return;
-    this.captured = null;
+    const above = lineage(target);
+    const clicked = this.#captured ?? lineage(this.pressed?.target).find((item) => above.includes(item));
+    this.#lift(stroke);
     this.#mouseEvents = true;
-    const clicked = lineage(this.#pressed).find((element) => element.contains(target));
-    if (clicked) fire(clicked, pointerEvent("click", stroke));
-  }
-
-  /** @param {Element} target @param {PointerStroke} stroke */
-  #hover(target, stroke) {
-    const left = this.hovered;
-    if (left === target) return;
-    this.hovered = target;
-    const [before, after] = [lineage(left), lineage(target)];
-    const still = { ...stroke, type: /** @type {const} */ ("move"), dx: 0, dy: 0 };
-    for (const [kind, make] of /** @type {const} */ ([
-      ["pointer", pointerEvent],
-      ["mouse", mouseEvent],
-    ])) {
-      const alone = { bubbles: false, cancelable: false, composed: false };
-      if (left) fire(left, make(`${kind}out`, still, { relatedTarget: target }));
-      for (const element of before.filter((item) => !after.includes(item))) {
-        fire(element, make(`${kind}leave`, still, { ...alone, relatedTarget: target }));
-      }
-      fire(target, make(`${kind}over`, still, { relatedTarget: left }));
-      for (const element of after.filter((item) => !before.includes(item)).reverse()) {
-        fire(element, make(`${kind}enter`, still, { ...alone, relatedTarget: left }));
-      }
-    }
+    if (clicked?.isConnected) fire(clicked, this.#pointerEvent("click", stroke));
   }
 
   /** @param {PointerStroke} stroke */
   #touch(stroke) {
     const { type, x, y } = stroke;
-    if (type === "down") this.#pressed = deepest((root) => root.elementFromPoint(x, y));
-    const target = /** @type {Element} */ (this.#pressed);
-    if (type === "down") fire(target, pointerEvent("pointerover", stroke));
-    fire(target, pointerEvent(`pointer${type}`, stroke));
-    const place = { clientX: x, clientY: y, screenX: x, screenY: y, pageX: x + scrollX, pageY: y + scrollY };
-    const touch = new Touch({ identifier: 0, target, ...place, radiusX: 1, radiusY: 1, force: 1 });
-    const touches = stroke.down ? [touch] : [];
-    const name = { down: "touchstart", move: "touchmove", up: "touchend" }[type];
-    const init = { ...common(stroke.modifiers), touches, targetTouches: touches, changedTouches: [touch] };
-    const allowed = fire(target, new TouchEvent(name, init));
-    this.#tap = allowed && (type === "down" || (type === "up" && this.#tap));
-    if (type !== "up" || !this.#tap) return;
-    fire(target, mouseEvent("mousemove", { ...stroke, type: "move" }));
-    if (fire(target, mouseEvent("mousedown", { ...stroke, down: true }))) focus(target);
-    fire(target, mouseEvent("mouseup", stroke));
-    fire(target, pointerEvent("click", stroke));
+    if (type === "down") {
+      this.#fingerId++;
+      this.pressed = { target: targetOf(stroke), x, y };
+    }
+    const { pressed } = this;
+    if (!pressed) return;
+    const target = this.#capture(stroke) ?? targetOf(stroke);
+    this.#cross("finger", target, stroke);
+    if (type === "down") this.capturing = target;
+    const allowed = fire(target, this.#pointerEvent(`pointer${type}`, stroke));
+    if (type === "down") {
+      this.#mouseEvents = allowed;
+      this.#tapping = fire(pressed.target, touchEvent(stroke, pressed.target));
+      this.#sliding = !this.#tapping;
+    } else if (type === "move") {
+      this.#sliding ||= Math.hypot(x - pressed.x, y - pressed.y) > TAP_SLOP;
+      if (this.#sliding) fire(pressed.target, touchEvent(stroke, pressed.target));
+    } else {
+      this.#lift(stroke);
+      this.#cross("finger", null, stroke);
+      if (fire(pressed.target, touchEvent(stroke, pressed.target)) && this.#tapping && !this.#sliding)
+        this.#tap({ ...stroke, x: pressed.x, y: pressed.y });
+      this.#mouseEvents = true;
+    }
+  }
+
+  /** The mouse events that follow a tap, for pages that know no touch. @param {PointerStroke} stroke */
+  #tap(stroke) {
+    const target = targetOf(stroke);
+    this.#cross("mouse", target, stroke);
+    if (this.#mouseEvents) {
+      fire(target, mouseEvent("mousemove", stroke));
+      if (fire(target, mouseEvent("mousedown", { ...stroke, down: true }))) focus(target);
+      fire(target, mouseEvent("mouseup", stroke));
+    }
+    fire(target, this.#pointerEvent("click", stroke));
+  }
+
+  /** @param {PointerStroke} stroke */
+  #lift(stroke) {
+    this.pressed = this.capturing = null;
+    this.#capture(stroke);
+  }
+
+  /** Tells of a change of capture. @param {PointerStroke} stroke @returns {Element | null} what has it */
+  #capture(stroke) {
+    const [before, after] = [this.#captured, this.capturing?.isConnected ? this.capturing : null];
+    this.#captured = after;
+    if (before && before !== after) fire(before, this.#pointerEvent("lostpointercapture", stroke));
+    if (after && before !== after) fire(after, this.#pointerEvent("gotpointercapture", stroke));
+    return after;
+  }
+
+  /**
+   * Out, leave, over and enter.
+   * @param {"mouse" | "pointer" | "finger"} who @param {Element | null} target @param {PointerStroke} stroke
+   */
+  #cross(who, target, stroke) {
+    const last = this.#over[who];
+    if (last === target) return;
+    this.#over[who] = target;
+    const left = last?.isConnected ? last : null;
+    const [before, after] = [lineage(left), lineage(target)];
+    const tell = (/** @type {Element} */ element, /** @type {string} */ name) => {
+      const extra = { relatedTarget: name === "out" || name === "leave" ? target : left };
+      const event =
+        who === "mouse"
+          ? mouseEvent(`mouse${name}`, stroke, extra)
+          : this.#pointerEvent(`pointer${name}`, stroke, extra);
+      fire(element, event);
+    };
+    if (left) tell(left, "out");
+    for (const element of before) if (!after.includes(element)) tell(element, "leave");
+    if (target) tell(target, "over");
+    for (const element of after.toReversed()) if (!before.includes(element)) tell(element, "enter");
+  }
+
+  /** @param {string} name @param {PointerStroke} stroke @param {PointerEventInit} [extra] */
+  #pointerEvent(name, stroke, extra) {
+    return pointerEvent(name, stroke, stroke.touch ? this.#fingerId : MOUSE_ID, extra);
   }
 }
 
 /** @param {Element} target */
 function focus(target) {
-  const wanted = /** @type {HTMLElement | null} */ (target.closest(FOCUSABLE));
-  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+  const wanted = /** @type {HTMLElement | undefined} */ (lineage(target).find((it) => it.matches(FOCUSABLE)));
   if (wanted) wanted.focus({ preventScroll: true });
-  else focused?.blur();
-}
-
-/** @param {PointerStroke} stroke */
-function mouseInit({ type, x, y, dx, dy, down, modifiers }) {
-  const place = { clientX: x, clientY: y, screenX: x, screenY: y, movementX: dx, movementY: dy };
-  return { ...common(modifiers), ...place, buttons: down ? 1 : 0, detail: type === "move" ? 0 : 1 };
-}
-
-/** @param {string} name @param {PointerStroke} stroke @param {object} [extra] */
-function mouseEvent(name, stroke, extra) {
-  return new MouseEvent(name, { ...mouseInit(stroke), ...extra });
-}
-
-/** @param {string} name @param {PointerStroke} stroke @param {object} [extra] */
-function pointerEvent(name, stroke, extra) {
-  return new PointerEvent(name, {
-    ...mouseInit(stroke),
-    detail: name === "click" ? 1 : 0,
-    button: stroke.type === "move" ? -1 : 0,
-    pointerId: stroke.touch ? 2 : 1,
-    pointerType: stroke.touch ? "touch" : "mouse",
-    isPrimary: name !== "click",
-    pressure: stroke.down ? 0.5 : 0,
-    ...extra,
-  });
+  /** @type {HTMLElement | null} */ else document.activeElement?.blur();
 }

@@ -31,17 +31,32 @@ export function installGrants(clock, dispatcher) {
   for (const name of ["requestFullscreen", "webkitRequestFullscreen", "webkitRequestFullScreen"]) {
     wrap(Element.prototype, name, () => async () => {});
   }
-  for (const name of ["setPointerCapture", "releasePointerCapture"]) {
+  installCapture(dispatcher);
+}
+
+/** The browser knows no pointer of ours. @param {import("./dispatch.js").Dispatcher} dispatcher */
+function installCapture(dispatcher) {
+  /** @type {Record<string, (element: Element) => unknown>} */
+  const ours = {
+    setPointerCapture(element) {
+      dispatcher.capturing = element;
+    },
+    releasePointerCapture(element) {
+      if (dispatcher.capturing === element) dispatcher.capturing = null;
+    },
+    hasPointerCapture: (element) => dispatcher.capturing === element,
+  };
+  for (const [name, method] of Object.entries(ours)) {
     wrap(
       Element.prototype,
       name,
       (original) =>
         function (id) {
-          dispatcher.captured = name === "setPointerCapture" ? this : null;
+          if (dispatcher.pressed) return method(this);
           try {
-            original.call(this, id);
+            return original.call(this, id);
           } catch {
-            // The browser knows no pointer of ours.
+            // It was one of ours, and has been lifted since.
           }
         },
     );

@@ -13,10 +13,18 @@ import { FRAME_MS } from "../clock/clock.js";
  */
 
 const DRAG_MOVES = 3;
+// The most that a replay file holds.
+const MAX_LOOK = 10000;
+
+/** @param {number} value @param {number} low @param {number} high */
+function within(value, low, high) {
+  return Math.min(high, Math.max(low, value));
+}
 
 /** @param {Action} action @param {Action["points"]} [aimed] @returns {{afterMs: number, input: Input}[]} */
 export function inputsFor({ keys, touch, points }, aimed) {
-  const { click, pointer, move, look, from, to } = { ...points, ...aimed };
+  const { click, pointer, move, look: turn, from, to } = { ...points, ...aimed };
+  const look = turn && { dx: within(turn.dx, -MAX_LOOK, MAX_LOOK), dy: within(turn.dy, -MAX_LOOK, MAX_LOOK) };
   const finger = touch || undefined;
   if (!from || !to)
     return [{ afterMs: 0, input: { keys, pointer: pointer ?? null, move, look, click, touch: finger } }];
@@ -24,11 +32,9 @@ export function inputsFor({ keys, touch, points }, aimed) {
   /** @type {Input[]} */
   const inputs = [{ keys, pointer: null }];
   for (let part = 0; part <= DRAG_MOVES; part++) {
-    const share = part / DRAG_MOVES;
-    inputs.push({
-      pointer: { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share },
-      touch: finger,
-    });
+    const between = (/** @type {"x" | "y"} */ axis) =>
+      within(from[axis] + ((to[axis] - from[axis]) * part) / DRAG_MOVES, 0, 1);
+    inputs.push({ pointer: { x: between("x"), y: between("y") }, touch: finger });
   }
   inputs.push({ pointer: null });
   // A frame passes between the moves, for games that poll the pointer.
