@@ -75,4 +75,5 @@ def _say_what_next(game: Game, *, guessed: bool, has_goal: bool, quiet: bool) ->
         remark("goal", "say how to play in game.json's goal; a trainer reads it.")
     if not quiet:
         say(f"\nAdded {game.folder}", "bold green")
-        say(f"Try it: ibgamer play {game.reference} --engine random")
+        engine = "random" if game.definition.controls else "idle"
+        say(f"Try it: ibgamer play {game.reference} --engine {engine}")

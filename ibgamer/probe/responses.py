@@ -88,6 +88,8 @@ def find_responses(bench: Bench, definition: Definition, arena: Arena) -> Respon
     # One trial of all kinds of press spares a game of keys the rest.
     suspects = presses if not found or click in answered or _felt(bench, definition, presses[3]) else []
     press = next((gesture for gesture in suspects if _felt(bench, definition, gesture)), None)
+    if found and press and _pauses(bench, definition, press):
+        press = None
     aimed = press is not None and (
         len(press.spots) > 1 or _differ(bench, definition, press, replace(press, spots=aside))
     )
@@ -124,6 +126,11 @@ def _felt(bench: Bench, definition: Definition, gesture: Gesture) -> bool:
     return any(not outcome.navigated for outcome in bench.answers(definition, [gesture]).values())
 
 
+def _pauses(bench: Bench, definition: Definition, gesture: Gesture) -> bool:
+    idle, outcome = bench.play([Trial(definition, IDLE), Trial(definition, gesture)])
+    return idle.moving and outcome.frozen
+
+
 def _differ(bench: Bench, definition: Definition, *gestures: Gesture) -> bool:
     one, other = bench.play([Trial(definition, gesture) for gesture in gestures])
     return one.trace(bench.channels) != other.trace(bench.channels)
@@ -139,14 +146,13 @@ def _keys(bench: Bench, definition: Definition, answered: dict[Gesture, Outcome]
         heard = {gesture.keys[0] for gesture in singles}
         late = [Gesture(keys=(key,), delay_ms=_LATE_MS) for key in ("Space", "ArrowUp") if key not in heard]
         singles |= bench.answers(definition, late)
-    [idle] = bench.play([Trial(definition, IDLE)])
     first_with: dict[object, str] = {}
     found = []
     for gesture, outcome in sorted(singles.items(), key=lambda item: _ORDER.index(item[0].keys[0])):
         if not outcome.navigated:
             [key] = gesture.keys
             same = first_with.setdefault(outcome.trace(bench.channels), key)
-            pauses = idle.moving and outcome.frozen
+            pauses = _pauses(bench, definition, gesture)
             found.append(KeyAnswer(key, same_as=None if same == key else same, pauses=pauses))
     return found + _when_under_way(bench, definition, {answer.key for answer in found if not answer.pauses})
 

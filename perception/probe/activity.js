@@ -8,6 +8,10 @@ const PATH_CALLS = "moveTo lineTo rect roundRect arc arcTo ellipse quadraticCurv
 const GL_CALLS = /^(draw(Arrays|Elements)|uniform(Matrix)?\d|buffer(Sub)?Data|clearColor|scissor|viewport)/;
 // As in the canvas2d adapter: a buffer that covers less of its target is a sprite.
 const BUFFER_SHARE = 0.25;
+// A game that makes this many calls, frame after frame, is followed on one frame in a few.
+const BUSY_CALLS = 300;
+const BUSY_EVERY = 5;
+const FRAME_MS = 16;
 
 const number = new Float64Array(1);
 const halves = new Int32Array(number.buffer);
@@ -67,6 +71,10 @@ export class Activity {
   #sources = new WeakMap();
   #sourceCount = 0;
   #path = 0;
+  #clock = scope.__ibgamerRuntime.stage.clock;
+  #frame = 0;
+  #calls = 0;
+  #follows = false;
 
   constructor() {
     for (const { prototype } of [scope.HTMLCanvasElement, scope.OffscreenCanvas]) {
@@ -83,7 +91,7 @@ export class Activity {
       for (const name of Object.keys(kind?.prototype ?? {}).filter((key) => GL_CALLS.test(key))) {
         after(kind.prototype, name, (gl, args) => {
           this.painted.add(gl.canvas);
-          if (this.#watching) this.#channels.webgl.add(this.#hash(args));
+          if (this.#following()) this.#channels.webgl.add(this.#hash(args));
         });
       }
     }
@@ -91,6 +99,7 @@ export class Activity {
 
   /** What each channel has shown since the last call. The first call starts the watch. */
   take() {
+    if (!this.#watching) this.#watchPaths();
     this.#watching = true;
     const { elements, markup, hook } = this.#channels;
     elements.add(hashText(stringify(scope.__ibgamer.dom.dump())));
@@ -99,15 +108,31 @@ export class Activity {
     return Object.fromEntries(Object.entries(this.#channels).map(([name, each]) => [name, each.take()]));
   }
 
-  /** @param {any} prototype */
-  #watch2d(prototype) {
+  /** Counts a call, and says whether this frame's are fingerprinted. */
+  #following() {
+    if (!this.#watching) return false;
+    const frame = this.#clock.nextFrame / FRAME_MS;
+    if (frame !== this.#frame) {
+      this.#follows = this.#calls < BUSY_CALLS || frame > this.#frame + 1 || frame % BUSY_EVERY === 0;
+      this.#frame = frame;
+      this.#calls = 0;
+    }
+    this.#calls += 1;
+    return this.#follows;
+  }
+
+  #watchPaths() {
     for (const name of PATH_CALLS) {
-      for (const target of [prototype, ...(prototype.drawFocusIfNeeded ? [scope.Path2D.prototype] : [])]) {
-        after(target, name, (_, args) => {
-          if (this.#watching) this.#path = mix(this.#path, this.#hash(args));
+      for (const kind of ["CanvasRenderingContext2D", "OffscreenCanvasRenderingContext2D", "Path2D"]) {
+        after(scope[kind].prototype, name, (_, args) => {
+          if (this.#following()) this.#path = mix(this.#path, this.#hash(args));
         });
       }
     }
+  }
+
+  /** @param {any} prototype */
+  #watch2d(prototype) {
     const calls = { sprites: SPRITE_CALLS, paths: PATH_PAINTS, bitmaps: ["putImageData"] };
     for (const [channel, names] of Object.entries(calls)) {
       for (const name of names)
@@ -117,6 +142,7 @@ export class Activity {
 
   /** @param {string} channel @param {any} context @param {any[]} args */
   #paint(channel, context, args) {
+    if (this.#watching && !this.#following()) return;
     const { canvas } = context;
     this.painted.add(canvas);
     if (!this.#watching) return;

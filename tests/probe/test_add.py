@@ -41,6 +41,14 @@ def test_a_blank_canvas_and_ignored_input_are_never_passed(tmp_path):
     assert (tmp_path / "out/screenshot.png").is_file()
 
 
+def test_a_game_with_problems_is_not_added(tmp_path):
+    added = ibgamer(
+        "add", pages.folder(tmp_path, "<h1>Coming soon</h1>"), "--to", tmp_path / "games", "--json"
+    )
+    assert (added.code, added.json["folder"], (tmp_path / "games").exists()) == (1, None, False)
+    assert "--force" in added.err
+
+
 def test_an_unreachable_address_adds_nothing(server, tmp_path):
     added = ibgamer("add", f"{server.url}/gone", "--to", tmp_path)
     assert (added.code, list(tmp_path.iterdir())) == (2, [])

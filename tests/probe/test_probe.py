@@ -1,3 +1,5 @@
+from ibgamer.play.engines import RANDOM
+from ibgamer.probe.adding import draft, save
 from ibgamer.probe.bench import Bench
 from ibgamer.probe.locating import locate
 from ibgamer.probe.perceiving import choose_perception
@@ -9,15 +11,6 @@ from tests.probe import pages
 from tests.support import page
 
 
-def test_paths_in_a_buffer_and_clicks_that_aim(tmp_path, pool):
-    found = probe(str(pages.folder(tmp_path, pages.AIMED)), pool.lanes).to_json()
-    assert found["perception"] == {"adapter": "canvas2d", "paths": True, "offscreen": True}
-    assert (found["problems"], found["start"], found["keys"]) == ([], [], [])
-    assert found["pointer"] == {"press": "click", "aimed": True, "follows": False}
-    assert len({tuple(action["click"].values()) for action in found["controls"][1:]}) == 30
-    assert found["score"] == {"label": "points", "fromState": True}
-
-
 def test_a_hook_is_read_and_real_input_is_tried(tmp_path, pool):
     found = probe(str(pages.folder(tmp_path, pages.HOOKED)), pool.lanes).to_json()
     assert (found["adapter"], found["hook"]) == ("custom", '{"mode":"play","x":0,"score":0}')
@@ -25,7 +18,7 @@ def test_a_hook_is_read_and_real_input_is_tried(tmp_path, pool):
     assert (found["input"], [answer["key"] for answer in found["keys"]]) == ("trusted", ["ArrowUp"])
 
 
-def test_a_frame_behind_a_play_button(tmp_path, pool, server):
+def test_a_game_of_paths_and_clicks_in_a_frame_behind_a_play_button(tmp_path, games, pool, server):
     server.routes["/game.html"] = pages.AIMED
     server.routes["/advert.html"] = "<p>Buy now"
     script = f"""run.onclick = () => setTimeout(() => {{
@@ -34,9 +27,26 @@ def test_a_frame_behind_a_play_button(tmp_path, pool, server):
     outer = page(
         script, f'<iframe src="{server.url}/advert.html"></iframe><button id="run">Run game</button>'
     )
-    definition, survey = locate(Bench(pool.lanes, False), bare_definition(str(pages.folder(tmp_path, outer))))
-    assert (definition.frame, survey.canvases[0].selector) == ("iframe.game", "#view")
-    assert definition.open[-1].click
+    report = probe(str(pages.folder(tmp_path, outer)), pool.lanes)
+    found = report.to_json()
+    assert (found["frame"], found["canvases"][0]["selector"]) == ("iframe.game", "#view")
+    assert found["perception"] == {"adapter": "canvas2d", "paths": True, "offscreen": True}
+    assert (found["problems"], found["start"], found["keys"]) == ([], [], [])
+    assert found["pointer"] == {"press": "click", "aimed": True, "follows": False}
+    assert len({tuple(action["click"].values()) for action in found["controls"][1:]}) == 30
+    assert found["score"] == {"label": "points", "fromState": True}
+
+    game = save(draft(report, id="framed"), report, tmp_path / "framed")
+    assert len({str(raw) for raw in games.play(game, engine=RANDOM, seconds=1).raws}) > 3
+
+
+def test_a_frame_that_comes_late(tmp_path, pool):
+    outer = page(
+        """setTimeout(() => { document.body.innerHTML = '<iframe src="game.html"></iframe>'; }, 6000)"""
+    )
+    target = pages.folder(tmp_path, outer, **{"game.html": pages.AIMED})
+    definition, survey = locate(Bench(pool.lanes, False), bare_definition(str(target)))
+    assert (definition.frame, survey.canvases[0].selector) == ("iframe", "#view")
 
 
 def seen_in(games, pool, contents):
