@@ -69,7 +69,7 @@ def film(frames: Sequence[tuple[str, Any]], budget: int, *, keep_end: bool = Fal
         paths = dict(changes(values[index - 1], values[index]))
         if "" in paths and paths[""] == values[index]:
             return f"{frames[index][0]} {shrunk(values[index], budget // 4)}"
-        return f"{frames[index][0]} changed {shrunk(paths, budget // 4)}"
+        return frames[index][0] + (f" changed {shrunk(paths, budget // 4)}" if paths else " same")
 
     if not frames:
         return "(none)"

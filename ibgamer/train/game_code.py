@@ -9,9 +9,11 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error
 
 from ibgamer.browser.stage import Stage
+from ibgamer.train.visiting import inspect
 
 _MAX_SCRIPTS = 200
 _CHUNK = 2500
+_MAX_STYLES = 5000
 _LIBRARY = re.compile(
     r"(^|[/._-])(phaser|pixi|three|cocos2d|babylon|jquery|zepto|lodash|underscore|howler|buzz|soundmanager2?|stats"
     r"|tween(max|lite)?|gsap|box2d|ammo|cannon|matter|modernizr|polyfills?|react|vue|require|analytics|gtag)"
@@ -48,6 +50,8 @@ async def scripts_of(stage: Stage) -> list[Script]:
             reply = await session.send("Debugger.getScriptSource", {"scriptId": script["scriptId"]})
             scripts.append(Script(urlsplit(script["url"]).path, _tidy(reply["scriptSource"])))
     await session.send("Debugger.disable")
+    styles = str((await inspect(stage, "motion")).get("styles", ""))
+    scripts.append(Script("CSS animations and transitions", _tidy(styles)[:_MAX_STYLES]))
     return [script for script in dict.fromkeys(scripts) if script.source]
 
 

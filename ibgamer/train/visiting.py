@@ -30,7 +30,7 @@ def visit(setup: Setup, look: Callable[[Stage], Awaitable[T]]) -> Job[T]:
     return job
 
 
-async def inspect(stage: Stage, job: Literal["describe", "witness"]) -> dict[str, Any]:
+async def inspect(stage: Stage, job: Literal["describe", "witness", "motion"]) -> dict[str, Any]:
     """See perception/reader/main.js."""
     lexical = (await stage.tab.session.send("Runtime.globalLexicalScopeNames"))["names"]
     call = f"({bundle('reader/main.js')})({json.dumps({'job': job, 'lexical': lexical})})"

@@ -7,8 +7,9 @@ const MAX_CHILDREN = 100;
 const MAX_GLOBALS = 150;
 const MAX_ELEMENTS = 120;
 
-/** @param {{job: "describe" | "witness", lexical: string[]}} config */
+/** @param {{job: "describe" | "witness" | "motion", lexical: string[]}} config */
 export function main({ job, lexical }) {
+  if (job === "motion") return { styles: movingStyles() };
   const globals = pageGlobals(lexical);
   return job === "witness" ? witness(globals) : { globals: describeAll(globals), outline: outline() };
 }
@@ -103,4 +104,16 @@ function outline() {
       return `${name} (${place}) ${element.firstElementChild ? "" : element.textContent?.trim().slice(0, 40)}`;
     })
     .join("\n");
+}
+
+/** The CSS rules that move things, which in a game of elements are part of its physics. */
+function movingStyles() {
+  const rules = [...document.styleSheets].flatMap((sheet) => {
+    try {
+      return [...sheet.cssRules].map((rule) => rule.cssText.replace(/\s+/g, " "));
+    } catch {
+      return []; // A sheet from another origin.
+    }
+  });
+  return rules.filter((text) => /^@keyframes|[ {](animation|transition)/.test(text)).join("\n");
 }
