@@ -10,8 +10,10 @@ from ibgamer.cli.probe import Target, print_problems, print_report
 from ibgamer.cli.progress import showing_progress
 from ibgamer.errors import BadInput
 from ibgamer.games.game import Game
+from ibgamer.play.events import ignore
 from ibgamer.play.pool import LocalPool
 from ibgamer.probe import adding, probing
+from ibgamer.train import training
 from ibgamer.train.reading import mark_guesses
 
 
@@ -26,6 +28,9 @@ def add(
     to: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write DIR/<id> instead of adding to the library.")
     ] = None,
+    read: Annotated[
+        bool, typer.Option("--read", help="Have the trainer read the page now, not in the first `train`.")
+    ] = False,
     force: Annotated[bool, typer.Option("--force", help="Write the folder despite problems.")] = False,
     jobs: shared.Jobs = None,
     headed: shared.Headed = False,
@@ -37,6 +42,8 @@ def add(
     name, goal, score = (text and text.strip() for text in (name, goal, score))
     folder = adding.free_folder(adding.default_id(target) if id is None else id, to)
     headed = shared.is_headed(headed)
+    if read:
+        training.ready_trainer(folder, ignore)
     with LocalPool(jobs, mirror, refresh) as pool, showing_progress(folder.name) as listener:
         report = probing.probe(target, pool.lanes, listener, headed=headed)
         definition = adding.draft(report, id=folder.name, name=name, goal=goal, score=score)
@@ -44,25 +51,29 @@ def add(
             if not force:
                 raise BadInput(f"--score does not work once the game has started: {problem}")
             report = replace(report, problems=[*report.problems, f"--score does not work: {problem}"])
-    report = replace(report, definition=definition)
-    game = adding.save(definition, report, folder) if force or not report.problems else None
-
-    if game:
-        mark_guesses(game, given=[key for key, text in (("goal", goal), ("score", score)) if text])
+        report = replace(report, definition=definition)
+        game = adding.save(definition, report, folder) if force or not report.problems else None
+        if game:
+            mark_guesses(game, given=[key for key, text in (("goal", goal), ("score", score)) if text])
+        reading = training.read(game, pool, listener) if game and read else None
 
     if as_json:
-        print_json(report.to_json() | {"id": definition.id, "folder": game and str(game.folder)})
+        added = {"id": definition.id, "folder": game and str(game.folder)}
+        print_json(report.to_json() | added | {"reader": reading and reading.to_json()})
     else:
         print_report(report)
     print_problems(report)
-    if game:
-        _say_what_next(game, guessed=not score, has_goal=bool(goal), quiet=as_json)
-    else:
+    if game is None:
         remark("not added", "--force writes the folder all the same, for you to finish.", "red")
+        raise typer.Exit(1)
+    if reading is None or reading.problems:
+        _remark_on_guesses(game, guessed=not score, has_goal=bool(goal))
+    if not as_json:
+        _say_what_next(reading.game if reading else game)
     raise typer.Exit(1 if report.problems else 0)
 
 
-def _say_what_next(game: Game, *, guessed: bool, has_goal: bool, quiet: bool) -> None:
+def _remark_on_guesses(game: Game, *, guessed: bool, has_goal: bool) -> None:
     if not game.definition.score.expression:
         remark(
             "score",
@@ -73,7 +84,10 @@ def _say_what_next(game: Game, *, guessed: bool, has_goal: bool, quiet: bool) ->
         remark("score", "it was found by its name alone. Check score.expression in game.json.")
     if not has_goal:
         remark("goal", "say how to play in game.json's goal; a trainer reads it.")
-    if not quiet:
-        say(f"\nAdded {game.folder}", "bold green")
-        engine = "random" if game.definition.controls else "idle"
-        say(f"Try it: ibgamer play {game.reference} --engine {engine}")
+
+
+def _say_what_next(game: Game) -> None:
+    say(f"\nAdded {game.folder}", "bold green")
+    engine = "random" if game.definition.controls else "idle"
+    say(f"Try it:   ibgamer play {game.reference} --engine {engine}")
+    say(f"Train it: ibgamer train {game.reference}")

@@ -92,6 +92,12 @@ def ready_trainer(folder: Path, listener: Listener) -> Trainer:
     return trainer
 
 
+def read(game: Game, pool: LocalPool, listener: Listener = ignore) -> Reading:
+    """The page reader alone, which a game's first `train` otherwise begins with."""
+    with ready_trainer(work_folder(game), listener) as trainer, locked(game):
+        return read_page(game, trainer, pool, listener)
+
+
 def train(game: Game, options: TrainOptions, pool: LocalPool, listener: Listener = ignore) -> TrainReport:
     if options.note and len(options.note) > MAX_NOTE:
         raise BadInput(f"The note has {len(options.note):,} characters; the limit is {MAX_NOTE:,}.")

@@ -153,7 +153,7 @@ def test_limits_of_numbers(kind, path, low, high):
         ("replay", "observed", [[0, 10**9]], "longer than a game can be"),
         ("replay", "inputs.0.after", 9, "not in the order"),
     ],
-    ids=lambda value: str(value)[:24],
+    ids=lambda value: "absent" if value is ABSENT else str(value)[:24],
 )
 def test_a_wrong_value_is_explained(kind, path, value, words):
     assert words in refusal(kind, path, value)

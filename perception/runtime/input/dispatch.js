@@ -167,6 +167,7 @@ export class Dispatcher {
 /** @param {Element} target */
 function focus(target) {
   const wanted = /** @type {HTMLElement | undefined} */ (lineage(target).find((it) => it.matches(FOCUSABLE)));
+  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
   if (wanted) wanted.focus({ preventScroll: true });
-  /** @type {HTMLElement | null} */ else document.activeElement?.blur();
+  else focused?.blur();
 }
