@@ -112,6 +112,8 @@ class Standing:
         activates = not live_only and (bool(self.arena.lags) or self._matches(candidate, self._active))
         if self._active and not live_only and not activates:
             self.game.activate(self._active.version)  # Or the highest version would take its place.
+        if live_only and self._active and not self._active.results and (bar := self._results(self._active)):
+            self.game.save_results(self._active.version, bar)  # It earns its place in live play against this.
         measured = candidate.changed(results=self._results(candidate), live_only=live_only or None)
         self.best = self.game.add_version(measured.changed(created_at=timestamp()))
         if activates:

@@ -48,8 +48,8 @@ class Running:
             text=True,
             env=os.environ | {"TMPDIR": str(scratch), "IBGAMER_HANG_SECONDS": "200"},
             start_new_session=True,
-            # A test run in the background has Ctrl-C ignored, and would hand that on.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            # A test run in the background has these ignored, and would hand that on.
+            preexec_fn=lambda: [signal.signal(one, signal.SIG_DFL) for one in (signal.SIGINT, signal.SIGHUP)],
         )
 
     def alive(self, mark=""):

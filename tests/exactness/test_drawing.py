@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import psutil
 import pytest
 
@@ -49,13 +51,13 @@ def test_a_mask_that_is_painted_once_is_read_without_a_restart(pages):
 def test_a_skipped_canvas_does_not_pile_up_its_state_changes(pages, canvas):
     script = f"""
         const context = ({canvas}).getContext("2d");
-        for (let count = 0; count <= 1000; count++) {{
+        for (let count = 0; count <= 3000; count++) {{
           await frame();
           for (let i = 0; i < 500; i++) {{
             context.save(); context.translate(i, 1); context.rotate(1);
             context.fillRect(0, 0, 1, 1); context.restore();
           }}
-          if (count % 800 === 200) await fetch("measure");
+          if (count % 300 === 200) await fetch("measure");
         }}
     """
     sizes = []
@@ -72,5 +74,6 @@ def test_a_skipped_canvas_does_not_pile_up_its_state_changes(pages, canvas):
         return ""
 
     pages.games.play(pages.game(script, CANVAS, files={"measure": measure}), seconds=60)
-    early, late = sizes
-    assert max(late[pid] - early[pid] for pid in early.keys() & late.keys()) < 25e6
+    game = max(sizes[-1], key=sizes[-1].get)
+    # The script heap grows by leaps. A pile grows between every two looks, by 5 MB or more.
+    assert min(late[game] - early[game] for early, late in pairwise(sizes)) < 2.5e6

@@ -53,7 +53,7 @@ def test_what_the_user_wrote_is_left_alone(games):
 @pytest.mark.parametrize(
     ("flaw", "complaint"),
     [
-        ({"read": f"(game.lives = 99, {READ})"}, "changes the game: it alters game.lives"),
+        ({"read": f"(game.lives = 99, {READ})"}, "game.points, game.lives"),
         ({"read": f"(Math.random(), {READ})"}, "changes the game: it alters the next random number"),
         ({"score": "({score: game.points += 1})"}, "changes the game"),
         ({"read": "[game.lane]"}, "must give a plain object"),

@@ -19,6 +19,7 @@ const PREFIXED = [
   "webkitAnimationEnd",
   "webkitTransitionEnd",
 ];
+const ROUNDING_MS = 0.01;
 
 export class Animations {
   /** @type {Map<Animation, Progress>} */
@@ -49,14 +50,14 @@ export class Animations {
 
   /** @param {number} ms @returns {(() => void)[]} calls that send the events */
   #move(ms) {
+    // Reading a CSS animation after any has moved recalculates styles, so all reads come before all moves.
+    const steps = [...this.#known].map(([animation, progress]) => stepOf(animation, progress, ms));
+    for (const { animation, to } of steps) if (to !== null) animation.currentTime = to;
     /** @type {[EventTarget, Event][]} */
     const events = [];
-    for (const [animation, progress] of this.#known) {
-      if (progress.fresh) progress.fresh = false;
-      else if (animation.playState === "running") {
-        animation.currentTime = Number(animation.currentTime) + ms * animation.playbackRate;
-      }
-      this.#update(animation, progress, events);
+    for (const { animation, progress, uneventful } of steps) {
+      progress.fresh = false;
+      if (!uneventful) this.#update(animation, progress, events);
     }
     return events.map(
       ([target, event]) =>
@@ -159,6 +160,23 @@ export class Animations {
     const type = playState === "idle" ? "cancel" : "finish";
     events.push([animation, new AnimationPlaybackEvent(type, { currentTime: animation.currentTime })]);
   }
+}
+
+/** Where `ms` takes an animation, and whether it surely stays in its iteration. */
+function stepOf(
+  /** @type {Animation} */ animation,
+  /** @type {Progress} */ progress,
+  /** @type {number} */ ms,
+) {
+  if (progress.fresh || animation.playState !== "running") return { animation, progress, to: null };
+  const to = Number(animation.currentTime) + ms * animation.playbackRate;
+  if (progress.phase !== "active" || !animation.effect) return { animation, progress, to };
+  /** @type {any} */
+  const { delay, duration, activeDuration, endDelay, iterationStart } = animation.effect.getComputedTiming();
+  const [elapsed, began] = [to - delay, progress.iteration * duration];
+  const ends = Math.min(began + duration, activeDuration + Math.min(0, endDelay));
+  const inside = elapsed > began + ROUNDING_MS && elapsed < ends - ROUNDING_MS;
+  return { animation, progress, to, uneventful: inside && to > 0 && !iterationStart };
 }
 
 /** A browser leaves these changes pending until it next renders. @param {any} prototype */

@@ -14,7 +14,7 @@ const INSTANT_DEPTH = 64;
 // A callback that reads the time this often is waiting for it to pass.
 const SPIN_READS = 5000;
 const READS_PER_SPUN_MS = 200;
-const REAL_TURN_MS = 50;
+const REAL_TURN_MS = 100;
 
 /** Game time: it moves only in `runTo`, which runs what falls due in a fixed order. */
 export class Clock {

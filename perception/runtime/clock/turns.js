@@ -3,7 +3,7 @@
 // A browser drains microtasks after each listener of an event that it dispatches itself. One message with
 // many listeners therefore gives many drained turns for one real task, at a tenth of the cost of a task each.
 
-const TURNS_PER_TASK = 256;
+const TURNS_PER_TASK = 1024;
 
 const channel = new MessageChannel();
 const post = channel.port2.postMessage.bind(channel.port2);
