@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from benchmarks import adapters, episodes, exactness, speed
+from benchmarks import adapters, episodes, exactness, iteration, speed
 from ibgamer.errors import IbgamerError
 
 BENCHMARKS = {
@@ -11,6 +11,7 @@ BENCHMARKS = {
     "memory": episodes.memory,
     "digests": episodes.digests,
     "games": exactness.main,
+    "iteration": iteration.main,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="See docs/benchmarks.md.")

@@ -5,6 +5,7 @@ import typer
 from ibgamer.cli import options as shared
 from ibgamer.cli.output import number, print_facts, print_json, print_table, remark, say
 from ibgamer.errors import BadInput
+from ibgamer.games.configs import warn_if_pinned
 from ibgamer.games.library import Library
 from ibgamer.games.summary import details, summary
 from ibgamer.play.engines import ENGINES
@@ -99,6 +100,7 @@ def activate(
     if not (digits.isascii() and digits.isdigit() and len(digits) < 10):
         raise BadInput(f'"{version}" is not a version; give its number, such as 3.')
     found.activate(int(digits))
+    warn_if_pinned(found, int(digits))
     if as_json:
         return print_json({"game": found.id, "activeVersion": int(digits)})
     return say(f"{found.id} now plays v{int(digits)}.")

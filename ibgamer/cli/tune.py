@@ -32,7 +32,7 @@ def tune(
     found = Library().find(game)
     how = contest.contest_of(seeds, seconds, realtime, latency, start_from, headed)
     if tuning.can_tune(found, how):
-        err.print(f"Tuning {found.id} for up to {budget:g} s (--budget).")
+        err.print(f"Tuning {found.id} for about {budget:g} s (--budget).")
     with LocalPool(jobs, mirror, refresh) as pool, showing_progress(found.id) as listener:
         report = tuning.tune(found, how, pool, listener, budget_seconds=budget, max_trials=trials)
     if as_json:

@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from ibgamer.errors import warn
 from ibgamer.games.definition import Config, EngineName
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Profile
@@ -37,12 +38,23 @@ def live_floor_ms(config: Config | None, profile: Profile) -> int:
     return DEFAULT_LIVE_LAG_MS if live is None or live.lag_ms is None else whole(live.lag_ms)
 
 
+def warn_if_pinned(game: Game, version: int, *, live: bool = False) -> None:
+    config = find_config(game, "rules", live) if game.definition.configs else None
+    if config and config.version not in (None, version):
+        warn(
+            f"`configs` in {game.id}'s game.json names v{config.version} for {'live' if live else 'paused'} "
+            f"play. Change or remove that `version` for v{version} to play."
+        )
+
+
 def _live_profile(game: Game) -> Profile | None:
     for version in reversed(game.versions()):
         profile = game.profile(version)
-        if not (profile.lag_aware and profile.results and profile.results.realtime):
+        live = profile.results and profile.results.realtime
+        if not live or not (profile.lag_aware or profile.live_only):
             continue
-        bar = game.profile(game.active_version() or version) if profile.live_only else profile
-        if bar.results and profile.results.realtime.mean >= LIVE_SHARE * bar.results.mean:
+        paused = game.profile(game.active_version() or version) if profile.live_only else profile
+        bar = paused.results.mean if live.paused_mean is None and paused.results else live.paused_mean
+        if bar is not None and live.mean >= LIVE_SHARE * bar:
             return profile
     return None

@@ -68,6 +68,7 @@ class LiveScores(Scores):
     lag_ms: Annotated[Number, Field(ge=0)] | None = None
     lag_points: list[Annotated[int, Field(ge=0, le=2000), Whole]] | None = None
     test: Scores | None = None
+    paused_mean: Number | None = Field(None, description="With `liveOnly`: the active version's.")
 
 
 class FreshScores(Scores):

@@ -59,12 +59,25 @@ class CallFolder:
 
 def unused_folders(root: Path, digest: str) -> Iterator[CallFolder]:
     """The complete folders of one request whose reply no run has acted on, newest first."""
+    return (folder for folder in _unused(root) if folder.record.request == digest)
+
+
+def outdated_replies(root: Path, request: Request) -> Iterator[Path]:
+    """Replies that came after their run had ended, to a request like this one. Each is given once."""
+    for folder in _unused(root):
+        alike = folder.path.name.endswith(f"-{request.name}") and folder.record.request != request.digest
+        if alike and folder.record.outcome == "pending" and good_reply(folder.path, request.schema):
+            folder.note(outcome="outdated")
+            yield folder.path
+
+
+def _unused(root: Path) -> Iterator[CallFolder]:
     for _, path in sorted(_numbered(root), reverse=True):
         try:
             record = CallRecord.load(path / RECORD)
         except BadInput:
             continue
-        if record.request == digest and not record.used and (path / PROMPT).exists():
+        if not record.used and (path / PROMPT).exists():
             yield CallFolder(path, record)
 
 

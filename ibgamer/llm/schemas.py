@@ -64,7 +64,6 @@ _TEST = _object(
 _STEP = _object(
     [],
     hold=_list(_TEXT),
-    holdFrom=_TEXT,
     press=_list(_TEXT),
     click={"type": ["boolean", "object"]},
     waitMs=_NUMBER,

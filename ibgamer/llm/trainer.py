@@ -13,7 +13,7 @@ from ibgamer.llm.codex import Codex
 from ibgamer.llm.deadline import Deadline, sleep, spoken
 from ibgamer.llm.errors import BadReply, Busy, TrainerFailed, TrainerStopped, TrainerUnavailable, excerpt
 from ibgamer.llm.files import Files
-from ibgamer.llm.folders import CallFolder, CallRecord, good_reply, unused_folders
+from ibgamer.llm.folders import CallFolder, CallRecord, good_reply, outdated_replies, unused_folders
 from ibgamer.llm.openai import OpenAI
 from ibgamer.llm.prompt import compose
 from ibgamer.llm.provider import Answer, Call, Provider
@@ -37,7 +37,7 @@ _PROVIDERS: dict[str, Callable[[TrainerChoice], Provider]] = {
 class Trainer:
     """A reply counts as used once `ask` returns it, or in a `with` block, once the block is done.
 
-    A run that is killed or stopped inside the block therefore leaves its replies for the next run.
+    A run that is killed or breaks down inside the block therefore leaves its replies for the next run.
     """
 
     def __init__(
@@ -60,8 +60,7 @@ class Trainer:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self._in_block = False
-        interrupted = error is not None and not isinstance(error, Exception)
-        if not interrupted and not isinstance(error, TrainerStopped | TrainerUnavailable):
+        if error is None or isinstance(error, TrainerFailed):
             for digest in self._answered:
                 self._mark_used(digest)
 
@@ -79,6 +78,8 @@ class Trainer:
         left = [] if request.digest in self._answered else list(unused_folders(self.folder, request.digest))
         reply = self._saved_reply(request, left)
         if reply is None:
+            for path in outdated_replies(self.folder, request):
+                self._on_status(f"The reply in {path} is not used: the request has changed since.")
             waiting = (f for f in left if f.record.outcome == "pending" and f.record.provider == "files")
             reply = self._ask_anew(request, next(waiting, None) if self.choice.provider == "files" else None)
         self._problem = None

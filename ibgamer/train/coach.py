@@ -100,16 +100,13 @@ class Coach:
         )
         evidence.problems += findings
         rehearser = Rehearser(self.game, self.pool.lanes, evidence.windows, evidence.opening)
-        try:
-            proposal = propose(
-                self.trainer,
-                self._question(standing, evidence, history),
-                lambda reply: next_version(reply, best, bool(standing.arena.lags)),
-                lambda profile: rehearser.problems(profile) if profile.teacher else ["It has no teacher."],
-                self.listener,
-            )
-        except TrainerFailed as error:
-            proposal = Proposal({}, None, [str(error)], 0)
+        proposal = propose(
+            self.trainer,
+            self._question(standing, evidence, history),
+            lambda reply: next_version(reply, best, bool(standing.arena.lags)),
+            lambda profile: rehearser.problems(profile) if profile.teacher else ["It has no teacher."],
+            self.listener,
+        )
         verdict = self._contest(standing, proposal, rehearser, round)
         attempt = self._attempt(round, proposal, verdict, standing, best.version)
         History.add(self.game, attempt, shown(proposal.value) if proposal.value else None, evidence.new_kinds)

@@ -1,13 +1,13 @@
 """The check around a training: does the version play as it should, and if not, whose loss is it?"""
 
 from dataclasses import dataclass, field, replace
-from statistics import fmean
 from typing import Any
 
 from ibgamer.games.configs import find_config, live_floor_ms
 from ibgamer.play.checking import CheckOptions, check
 from ibgamer.play.events import Status
 from ibgamer.play.player import Pacing, Player
+from ibgamer.play.result import mean_score
 from ibgamer.train.regression import Rehearser
 from ibgamer.train.standing import Standing
 
@@ -70,9 +70,12 @@ def _check_live(standing: Standing, diagnosis: Diagnosis, games: int) -> None:
     arena.listener(Status(f"v{best.version} in real time, up to {len(specs) * seconds / 60:.0f} min"))
     # One at a time: a busy machine would add lag of its own.
     results = arena.pool.run([replace(spec, player=player) for spec in specs], arena.listener, at_once=1)
-    live = diagnosis.live_mean = fmean(result.score for result in results)
+    live = diagnosis.live_mean = mean_score(results)
+    diagnosis.findings += [
+        f"A live game ended in an error: {result.error}" for result in results if result.error
+    ][:1]
     paused = arena.play(best, seeds).mean
-    if live < paused - _LIVE_LOSS * abs(paused):
+    if live is not None and live < paused - _LIVE_LOSS * abs(paused):
         diagnosis.findings.append(
             f"The lag is at fault: the rules score {live:.6g} live and {paused:.6g} paused."
         )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ibgamer.browser.stage import Stage
+from ibgamer.errors import BadInput
 from ibgamer.files import write_json
 from ibgamer.games.definition import Definition
 from ibgamer.games.game import Game
@@ -78,12 +79,11 @@ def read_page(game: Game, trainer: Trainer, pool: LocalPool, listener: Listener 
         changed = [key for key in _GUESSABLE if _hash(proposal.value, key) != _hash(game.definition, key)]
         History.update(game, reader_notes=proposal.reply.get("notes"))
         write_json(game.folder / "game.json", proposal.value.to_json())
+        History.update(game, guessed=None)
         listener(
             Notice(f"The trainer has read the page, and set {', '.join(changed) or 'nothing'} in game.json.")
         )
-    History.update(
-        game, guessed=None, reader_calls=trainer.calls - calls, reader_seconds=int(proposal.trainer_seconds)
-    )
+    History.update(game, reader_calls=trainer.calls - calls, reader_seconds=int(proposal.trainer_seconds))
     return Reading(Game(game.folder, game.built_in, game.in_library), changed, proposal.problems)
 
 
@@ -107,6 +107,8 @@ def _question(game: Game, open_fields: list[str], pool: LocalPool) -> Question:
 
 def _definition(before: Definition, reply: Mapping[str, Any], open_fields: list[str]) -> Definition:
     proposed = {key: reply.get(key) for key in ("start", "resume", "controls", "goal")}
+    if any("holdFrom" in step for key in ("start", "resume") for step in proposed[key] or []):
+        raise BadInput("A step may only give input. `holdFrom` runs code that could change the game.")
     if read := reply.get("read"):
         # An engine's adapter stays installed beneath the reader, and so does any that the reply uses.
         adapter = before.perception.adapter

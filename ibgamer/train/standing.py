@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from filelock import FileLock, Timeout
 
 from ibgamer.errors import CannotRun
-from ibgamer.games.configs import find_config
+from ibgamer.games.configs import find_config, warn_if_pinned
 from ibgamer.games.game import Game
 from ibgamer.games.profile import LiveScores, Profile, Results
 from ibgamer.play.changes import fingerprint
@@ -60,8 +60,12 @@ def arena_for(game: Game, contest: Contest, pool: Pool, listener: Listener) -> A
 
 
 def starting_version(game: Game, contest: Contest) -> int | None:
-    live = find_config(game, "rules", live=True) if contest.lag_ms else None
-    return contest.start_from or (live and live.version) or game.active_version()
+    return contest.start_from or _current_version(game, live=bool(contest.lag_ms))
+
+
+def _current_version(game: Game, *, live: bool) -> int | None:
+    config = find_config(game, "rules", live=True) if live else None
+    return (config and config.version) or game.active_version()
 
 
 class Standing:
@@ -74,6 +78,9 @@ class Standing:
         self._active = game.profile(active) if active else None
         # Fixed for the run, so that a series of small losses cannot add up.
         self._paused_bar = self._active
+        # What plays today, while a run that began from an older version has yet to beat it.
+        current = _current_version(game, live=bool(arena.lags))
+        self._rival = game.profile(current) if current and current != best.version else None
 
     @property
     def judge(self) -> Judge:
@@ -89,13 +96,16 @@ class Standing:
 
     @property
     def at_ceiling(self) -> bool:
-        ceiling = self.game.definition.score.max
-        return ceiling is not None and not self.sheet.failure and self.sheet.mean >= ceiling
+        return self.game.definition.score.max is not None and self._ends == {"won"} and not self.sheet.failure
+
+    @property
+    def _ends(self) -> set[str]:
+        return {result.ended for result in self.sheet.results}
 
     def lengthen(self, cap: float) -> None:
         """A version that never loses shows nothing to fix, until the games are long enough to lose."""
         began = self.arena.seconds
-        while self.arena.seconds < cap and {result.ended for result in self.sheet.results} == {"time-up"}:
+        while self.arena.seconds < cap and self._ends - {"won"} == {"time-up"}:
             if not any(result.ended == "game-over" for result in self.random.results):
                 break
             seconds = min(cap, 2 * self.arena.seconds)
@@ -107,15 +117,18 @@ class Standing:
             History.update(self.game, seconds=self.arena.seconds)
 
     def keep(self, candidate: Profile) -> Profile:
-        """Saves it as the next version, and activates it unless it is the better one only in real time."""
+        """Saves it as the next version, which plays unless it is better only live or loses to the rival."""
+        if self._rival and Judge(self.arena, self.seeds, self._rival).judge(candidate).kept:
+            self._rival = None
         live_only = bool(self.arena.lags) and not self._matches(candidate, self._paused_bar)
-        activates = not live_only and (bool(self.arena.lags) or self._matches(candidate, self._active))
+        activates = not live_only and not self._rival
         if self._active and not live_only and not activates:
             self.game.activate(self._active.version)  # Or the highest version would take its place.
-        if live_only and self._active and not self._active.results and (bar := self._results(self._active)):
-            self.game.save_results(self._active.version, bar)  # It earns its place in live play against this.
-        measured = candidate.changed(results=self._results(candidate), live_only=live_only or None)
-        self.best = self.game.add_version(measured.changed(created_at=timestamp()))
+        candidate = candidate.changed(live_only=live_only or None)
+        measured = candidate.changed(results=self._results(candidate), created_at=timestamp())
+        self.best = self.game.add_version(measured)
+        if not self._rival:
+            warn_if_pinned(self.game, self.best.version, live=bool(self.arena.lags))
         if activates:
             self._active = self.best
             if self.game.active_version() != self.best.version:
@@ -126,14 +139,25 @@ class Standing:
         """Measures the best version on all three sets, and saves that unless a game failed."""
         self.arena.listener(Status(f"v{self.best.version} on seeds that never select"))
         results, fresh = self._results(self.best), self.arena.play(self.best, self.seeds.fresh)
-        if results is None or not self.best.teacher or len(fresh.by_seed) < len(self.seeds.fresh):
+        if results is None or not self.best.teacher or not self._are_whole(fresh):
             return None
         bounds = interval(list(fresh.by_seed.values()))
         details = {"interval": bounds and list(bounds), "gameSeconds": self.arena.seconds}
         lags = {"lagPoints": list(self.arena.lags)} if self.arena.lags else {}
         results = results.changed(fresh=fresh.scores().to_json() | details | lags)
-        self.game.save_results(self.best.version, results)
+        # Results for games of another length stay: the version's place in live play may rest on them.
+        before = self.best.results
+        stays = before and before.realtime and before.game_seconds != self.arena.seconds
+        self.game.save_results(
+            self.best.version, before.changed(fresh=results.fresh) if before and stays else results
+        )
         return results
+
+    def _are_whole(self, *sheets: Sheet) -> bool:
+        failed = [result for sheet in sheets for result in sheet.results if result.error]
+        for result in failed[:1]:
+            self.arena.listener(Notice(f"No results are saved, as seed {result.seed} failed. {result.error}"))
+        return not failed
 
     def _matches(self, candidate: Profile, other: Profile | None) -> bool:
         if other is None or not other.teacher:
@@ -146,12 +170,16 @@ class Standing:
         sheets = [
             arena.play(profile, seeds) for arena in arenas for seeds in (self.seeds.train, self.seeds.hidden)
         ]
-        if any(result.error for sheet in (*sheets, self.random) for result in sheet.results):
+        if not self._are_whole(*sheets):
             return None
         before = profile.results
         realtime = before.realtime if before and before.game_seconds == self.arena.seconds else None
-        if lags := list(self.arena.lags):
+        if (lags := list(self.arena.lags)) and not self._rival:
             lagged = sheets[2].scores().to_json()
+            if profile.live_only and self._paused_bar:
+                lagged["pausedMean"] = (
+                    self.arena.paused.play(self._paused_bar, self.seeds.train).scores().mean
+                )
             realtime = LiveScores(**lagged, lag_ms=min(lags), lag_points=lags, test=sheets[3].scores())
         return Results(
             **((before and before.model_extra) or {}),
@@ -159,7 +187,7 @@ class Standing:
             game_seconds=self.arena.seconds,
             measured_at=timestamp(),
             test=sheets[1].scores(),
-            random=self.random.scores(),
+            random=None if any(result.error for result in self.random.results) else self.random.scores(),
             realtime=realtime,
             page=fingerprint(sheets[0].results[0]),
         )

@@ -10,7 +10,7 @@ from ibgamer.errors import BadInput
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Results
 from ibgamer.llm.choice import current_choice, is_chosen
-from ibgamer.llm.trainer import Trainer, TrainerUnavailable
+from ibgamer.llm.trainer import Trainer, TrainerFailed, TrainerUnavailable
 from ibgamer.play.events import Listener, Notice, Status, ignore
 from ibgamer.play.pool import LocalPool
 from ibgamer.train.coach import UNCHANGED, Coach
@@ -151,8 +151,14 @@ def _iterate(coach: Coach, standing: Standing, options: TrainOptions, report: Tr
             break
         standing.lengthen(options.max_seconds or options.contest.seconds or usual_cap)
         checked = [check for check in report.checks if check.version == standing.best.version]
-        with coach.trainer:
-            attempt = coach.improve(standing, checked[0].findings if checked else [])
+        try:
+            with coach.trainer:
+                attempt = coach.improve(standing, checked[0].findings if checked else [])
+        except TrainerFailed as error:
+            if not report.first and not report.candidates:
+                raise
+            coach.listener(Notice(str(error)))
+            return "the trainer gave no usable reply"
         report.candidates.append(attempt)
         coach.listener(Notice(attempt.line()))
         misses = 0 if attempt.kept else misses + 1
@@ -178,11 +184,13 @@ def _check_only(
 def _tune_instead(
     game: Game, options: TrainOptions, pool: LocalPool, listener: Listener, error: TrainerUnavailable
 ) -> TrainReport:
-    if not can_tune(game, options.contest):
-        raise TrainerUnavailable(
-            f"No trainer is set up, and {game.id} has no `params` to tune without one. "
-            f"{HOW_TO_GET_A_TRAINER} ({error})"
+    if options.tune_seconds == 0 or not can_tune(game, options.contest):
+        why = (
+            "--tune-seconds is 0"
+            if options.tune_seconds == 0
+            else f"{game.id} has no `params` to tune without one"
         )
+        raise TrainerUnavailable(f"No trainer is set up, and {why}. {HOW_TO_GET_A_TRAINER} ({error})")
     listener(Notice("No trainer is set up, so only the profile's params are tuned."))
     tuned = tune(
         game, options.contest, pool, listener, budget_seconds=options.tune_seconds or DEFAULT_BUDGET_SECONDS

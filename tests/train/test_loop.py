@@ -7,10 +7,11 @@ import time
 
 import pytest
 
-from ibgamer.errors import BadInput, CannotRun
+from ibgamer.errors import BadInput, CannotRun, IbgamerWarning
 from ibgamer.files import write_json
 from ibgamer.games.configs import find_config
 from ibgamer.games.definition import Definition
+from ibgamer.llm.errors import TrainerFailed
 from ibgamer.train.seeds import Seeds
 from ibgamer.train.standing import Contest
 from tests.support import ibgamer
@@ -64,6 +65,8 @@ def test_real_time_training_keeps_apart_a_version_that_is_better_only_live(games
     assert (kept.results.realtime.lag_points, kept.results.realtime.mean) == ([20, 30, 40], 25)
     assert game.active_version() == (1 if live_only else 2)
     assert find_config(game, "rules", live=True).version == 2
+    trained(games, game, [], contest=Contest(seconds=8), iterations=0)
+    assert find_config(game, "rules", live=True).version == 2
 
 
 def test_starting_from_an_old_version_never_displaces_a_better_active_one(games):
@@ -72,6 +75,28 @@ def test_starting_from_an_old_version_never_displaces_a_better_active_one(games)
     middling = reply("({coin}) => coin === 0 ? 'one' : 'two'")
     report, _ = trained(games, game, [middling], contest=Contest(seconds=4, start_from=1))
     assert (report.best, game.active_version()) == (3, 2)
+
+
+def test_a_version_that_game_json_pins_is_pointed_out(games):
+    game = catch(games, configs=[{"engine": "rules", "version": 1}], trainSeeds=[101], testSeeds=[1001])
+    with pytest.warns(IbgamerWarning, match="names v1 for paused play"):
+        assert trained(games, game, [reply()])[0].best == 2
+
+
+def test_a_trainer_that_never_answers_properly_is_an_error_and_no_attempt(games):
+    game = catch(games, trainSeeds=[101], testSeeds=[1001])
+    with pytest.raises(TrainerFailed, match="failed 2 times"):
+        trained(games, game, [{"teacher": 1}, {"teacher": 2}])
+    assert not (game.folder / "training.json").exists()
+
+
+def test_an_extractor_that_throws_once_has_not_changed_the_score(games):
+    extractor = "(raw, memory, info) => info.nowMs ? {...raw, score: info.nowMs} : raw.no.field"
+    score = {"label": "time", "fromState": True}
+    game = catch(games, profile={"extractor": extractor}, score=score, trainSeeds=[101])
+    report, _ = trained(games, game, [], check_only=True)
+    assert not [finding for finding in report.checks[0].findings if "how the score" in finding]
+    assert report.checks[0].mean == 4000
 
 
 def test_the_check_says_whose_loss_it_is_and_needs_no_trainer(games):

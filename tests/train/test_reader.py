@@ -56,6 +56,7 @@ def test_what_the_user_wrote_is_left_alone(games):
         ({"read": f"(game.lives = 99, {READ})"}, "game.points, game.lives"),
         ({"read": f"(Math.random(), {READ})"}, "changes the game: it alters the next random number"),
         ({"score": "({score: game.points += 1})"}, "changes the game"),
+        ({"start": [{"holdFrom": "(game.lives = 99, null)"}]}, "`holdFrom` runs code"),
         ({"read": "[game.lane]"}, "must give a plain object"),
         ({"read": "({text: 'x'.repeat(20000)})"}, "the limit is 20,000"),
         ({"score": "({score: nowhere.points})"}, "nowhere is not defined"),
@@ -70,3 +71,4 @@ def test_a_flawed_reader_is_refused_after_one_repair(games, flaw, complaint):
     assert complaint in prompts[1]
     assert "does not compile" in reading.problems[0]
     assert (game.folder / "game.json").read_bytes() == before
+    assert "perception" in guesses(game)

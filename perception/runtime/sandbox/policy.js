@@ -127,10 +127,10 @@ export class Policy {
     if (showState) outcome.state = this.#text;
     if (scoreFromState && extracted)
       outcome.reading = { over: Boolean(this.#state?.over), score: this.#state?.score };
-    if (trusted && stringify(trusted) !== stringify(outcome.reading)) {
+    if (trusted && extracted && stringify(trusted) !== stringify(outcome.reading)) {
       failed(outcome, "scorer", `it gave ${stringify(outcome.reading)} for ${stringify(trusted)}`);
-      outcome.reading = trusted;
     }
+    if (this.#scorer) outcome.reading = trusted;
     const signature = onChange ? stringify(this.#state, withoutCounters) : "";
     if (question.decide === "never" || outcome.reading?.over) return outcome;
     if (question.decide === "changed" && signature === this.#signature) return outcome;

@@ -26,7 +26,7 @@ export class Scorer {
     return new Scorer(await scripts.evaluate("extractor", extractor, params), scripts, seed, memory);
   }
 
-  /** @param {import("./policy.js").Question} question @returns {{over: boolean, score: unknown} | undefined} */
+  /** @param {import("./policy.js").Question} question @returns {{over: boolean, score: any} | undefined} */
   read({ raw, readError, info }) {
     if (readError !== undefined) return undefined;
     try {
@@ -34,7 +34,7 @@ export class Scorer {
       const state = this.#extract(parse(stringify(raw)), this.memory, { ...info });
       return parse(stringify({ over: Boolean(state?.over), score: state?.score }));
     } catch {
-      return { over: false, score: 0 };
+      return undefined;
     }
   }
 }
