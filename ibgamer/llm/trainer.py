@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ibgamer import settings
+from ibgamer.errors import BadInput
 from ibgamer.llm.choice import EFFORTS, TrainerChoice
 from ibgamer.llm.claude_code import ClaudeCode
 from ibgamer.llm.codex import Codex
@@ -60,7 +61,7 @@ class Trainer:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self._in_block = False
-        if error is None or isinstance(error, TrainerFailed):
+        if error is None or isinstance(error, TrainerFailed | BadInput):
             for digest in self._answered:
                 self._mark_used(digest)
 

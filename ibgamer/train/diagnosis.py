@@ -71,9 +71,8 @@ def _check_live(standing: Standing, diagnosis: Diagnosis, games: int) -> None:
     # One at a time: a busy machine would add lag of its own.
     results = arena.pool.run([replace(spec, player=player) for spec in specs], arena.listener, at_once=1)
     live = diagnosis.live_mean = mean_score(results)
-    diagnosis.findings += [
-        f"A live game ended in an error: {result.error}" for result in results if result.error
-    ][:1]
+    if error := next((result.error for result in results if result.error), None):
+        diagnosis.findings.append(f"A live game ended in an error: {error}")
     paused = arena.play(best, seeds).mean
     if live is not None and live < paused - _LIVE_LOSS * abs(paused):
         diagnosis.findings.append(

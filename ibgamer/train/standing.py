@@ -177,9 +177,7 @@ class Standing:
         if (lags := list(self.arena.lags)) and not self._rival:
             lagged = sheets[2].scores().to_json()
             if profile.live_only and self._paused_bar:
-                lagged["pausedMean"] = (
-                    self.arena.paused.play(self._paused_bar, self.seeds.train).scores().mean
-                )
+                lagged["pausedMean"] = self.arena.paused.play(self._paused_bar, self.seeds.train).mean
             realtime = LiveScores(**lagged, lag_ms=min(lags), lag_points=lags, test=sheets[3].scores())
         return Results(
             **((before and before.model_extra) or {}),

@@ -185,11 +185,7 @@ def _tune_instead(
     game: Game, options: TrainOptions, pool: LocalPool, listener: Listener, error: TrainerUnavailable
 ) -> TrainReport:
     if options.tune_seconds == 0 or not can_tune(game, options.contest):
-        why = (
-            "--tune-seconds is 0"
-            if options.tune_seconds == 0
-            else f"{game.id} has no `params` to tune without one"
-        )
+        why = "--tune-seconds is 0" if options.tune_seconds == 0 else f"{game.id} has no `params` to tune"
         raise TrainerUnavailable(f"No trainer is set up, and {why}. {HOW_TO_GET_A_TRAINER} ({error})")
     listener(Notice("No trainer is set up, so only the profile's params are tuned."))
     tuned = tune(

@@ -102,7 +102,10 @@ def test_a_request_left_waiting_is_taken_up_again(abandoned, asking, work):
 
 def test_a_reply_written_between_runs_answers_only_its_own_request_and_only_once(abandoned, asking, work):
     write_bytes(abandoned / "reply.json", GOOD_TEXT.encode())
-    assert "02-improve" in asking(replace(REQUEST, prompt="Another"))[1][0]
+    said = asking(replace(REQUEST, prompt="Another"))[1]
+    until(lambda: len(said) == 2)
+    assert "01-improve is not used" in said[0]
+    assert "02-improve" in said[1]
     assert Trainer(FILES, work).ask(REQUEST) == GOOD
     assert "03-improve" in asking()[1][0]
 

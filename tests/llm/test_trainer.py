@@ -75,7 +75,8 @@ def test_waiting_for_a_busy_service_has_an_end(server, work, retry_after, posts)
 
 
 @pytest.mark.parametrize(
-    ("ending", "posts"), [(KeyboardInterrupt, 1), (TrainerUnavailable, 1), (TrainerFailed, 2), (BadInput, 2)]
+    ("ending", "posts"),
+    [(KeyboardInterrupt, 1), (TrainerUnavailable, 1), (OSError, 1), (TrainerFailed, 2), (BadInput, 2)],
 )
 def test_only_an_interrupted_run_leaves_its_reply_for_the_next(server, work, ending, posts):
     def run():
