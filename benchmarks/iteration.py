@@ -3,7 +3,8 @@
 import time
 from collections.abc import Sequence
 
-from benchmarks.subjects import find, print_table, sound
+from benchmarks.subjects import built_in, print_table, sound
+from ibgamer.games.game import Game
 from ibgamer.play.events import ignore
 from ibgamer.play.pool import LocalPool
 from ibgamer.train.evidence import gather
@@ -14,10 +15,9 @@ from ibgamer.train.standing import Contest, Standing, arena_for
 _SECONDS = 60
 
 
-def _row(id: str) -> list[str]:
-    """The active version stands in for the candidate."""
-    game = find(id)
-    best, seeds = game.profile(game.active_version() or 1), Seeds.of(game.definition, ())
+def _row(game: Game, version: int) -> list[str]:
+    """The version is both the candidate and the one that evidence is gathered on."""
+    best, seeds = game.profile(version), Seeds.of(game.definition, ())
     with LocalPool() as pool:
         standing = Standing(game, arena_for(game, Contest(seconds=_SECONDS), pool, ignore), seeds, best)
         random = standing.random
@@ -29,9 +29,17 @@ def _row(id: str) -> list[str]:
         done = time.perf_counter()
     steps = sum(result.totals.steps for result in results)
     times = (played - began, done - played, done - began)
-    return [id, str(len(results)), f"{steps:,}", *(f"{seconds:.0f} s" for seconds in times)]
+    return [
+        f"{game.id} v{version}",
+        str(len(results)),
+        f"{steps:,}",
+        *(f"{seconds:.0f} s" for seconds in times),
+    ]
 
 
 def main(games: Sequence[str]) -> None:
     headings = ["Game", "Games", "Steps", "Playing", "Evidence and tests", "In all"]
-    print_table(headings, map(_row, games or ["breakout"]))
+    print_table(
+        headings,
+        (_row(game, version) for game in map(built_in, games or ["breakout"]) for version in game.versions()),
+    )

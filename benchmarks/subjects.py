@@ -21,9 +21,14 @@ TICK_MS = 32
 STEPS_AN_ACTION = 4
 
 
+def built_in(id: str) -> Game:
+    """Whatever the user's own library holds."""
+    return Library().find(Library().built_in / id)
+
+
 def find(id: str) -> Game:
-    """The built-in game, whatever the user's own library holds."""
-    return Library().find(GAMES / id if (GAMES / id).is_dir() else Library().built_in / id)
+    """A definition of our own comes first, so that training the library's changes no figure."""
+    return Library().find(GAMES / id) if (GAMES / id).is_dir() else built_in(id)
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,8 @@ class Trainer:
         self.choice = choice
         self.folder = folder.absolute()
         self.calls = 0
+        self.reused: list[float] = []
+        """The seconds that each reply took which an earlier run had asked for."""
         self.limit_seconds = 60 * settings.number("IBGAMER_TRAINER_TIMEOUT_MINUTES", 30)
         self._on_status = on_status
         self._provider = _PROVIDERS[choice.provider](choice)
@@ -95,6 +97,7 @@ class Trainer:
             if eligible and (text := good_reply(folder.path, request.schema)):
                 self._on_status(f"Using the reply that is already in {folder.path}.")
                 folder.note(outcome="ok", problem=None)
+                self.reused.append(folder.record.seconds)
                 return read_reply(text, request.schema)
         return None
 

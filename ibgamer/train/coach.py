@@ -39,7 +39,6 @@ _HISTORY_LINES = 10
 @dataclass
 class _Round:
     began: float
-    calls_before: int
     tune_seconds: float = 0
 
 
@@ -53,7 +52,7 @@ class Coach:
     tune_seconds: float
 
     def set_up(self, arena: Arena, seeds: Seeds) -> tuple[Standing, Attempt]:
-        round = _Round(time.monotonic(), self.trainer.calls)
+        round = _Round(time.monotonic())
         self.listener(Status("sampling the game"))
         samples = sample(arena, seeds.train)
         rehearser = Rehearser(self.game, self.pool.lanes, opening=samples.opening)
@@ -92,7 +91,7 @@ class Coach:
         return standing, attempt
 
     def improve(self, standing: Standing, findings: list[str]) -> Attempt:
-        round = _Round(time.monotonic(), self.trainer.calls)
+        round = _Round(time.monotonic())
         best, history = standing.best, History.of(self.game)
         self.listener(Status(f"gathering evidence on v{best.version}"))
         evidence = gather(
@@ -195,7 +194,7 @@ class Coach:
         parent: int | None,
     ) -> Attempt:
         choice = self.trainer.choice
-        own_seconds = time.monotonic() - round.began - proposal.trainer_seconds - round.tune_seconds
+        own_seconds = time.monotonic() - round.began - proposal.waited_seconds - round.tune_seconds
         return Attempt(
             at=timestamp(),
             by=" ".join(filter(None, (choice.provider, choice.model))),
@@ -205,7 +204,7 @@ class Coach:
             reason=verdict.reason,
             mean=verdict.mean,
             analysis=proposal.reply.get("analysis", ""),
-            calls=self.trainer.calls - round.calls_before,
+            calls=proposal.calls,
             trainer_seconds=int(proposal.trainer_seconds),
             own_seconds=int(own_seconds),
             tune_seconds=int(round.tune_seconds),

@@ -31,7 +31,10 @@ class Proposal(Generic[T]):
     reply: dict[str, Any]
     value: T | None
     problems: list[str]
+    calls: int
     trainer_seconds: float
+    """These two include replies that an earlier run had asked for."""
+    waited_seconds: float
 
 
 def propose(
@@ -43,7 +46,7 @@ def propose(
 ) -> Proposal[T]:
     """`build` may raise `BadInput`; that and whatever `examine` lists are the problems."""
     repair: dict[str, Any] | None = None
-    waited = 0.0
+    waited, calls, reused = 0.0, trainer.calls, len(trainer.reused)
     while True:
         prompt = render(question.name, **question.variables, repair=repair)
         listener(Status("waiting for the trainer" + "'s repair" * bool(repair)))
@@ -60,6 +63,8 @@ def propose(
         else:
             problems = examine(built)[:_MAX_PROBLEMS]
         if not problems or repair:
-            return Proposal(reply, value, problems, waited)
+            earlier = trainer.reused[reused:]
+            calls = trainer.calls - calls + len(earlier)
+            return Proposal(reply, value, problems, calls, waited + sum(earlier), waited)
         listener(Notice(f"The reply needs a repair. {problems[0][:300]}"))
         repair = {"reply": reply, "problems": problems, "has_tests": question.name == "improve"}

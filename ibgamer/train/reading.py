@@ -61,7 +61,7 @@ def _hash(definition: Definition, key: str) -> str:
 
 
 def read_page(game: Game, trainer: Trainer, pool: LocalPool, listener: Listener = ignore) -> Reading:
-    open_fields, calls = guesses(game), trainer.calls
+    open_fields = guesses(game)
     listener(Status("collecting the page's code"))
     proposal = propose(
         trainer,
@@ -83,7 +83,7 @@ def read_page(game: Game, trainer: Trainer, pool: LocalPool, listener: Listener 
         listener(
             Notice(f"The trainer has read the page, and set {', '.join(changed) or 'nothing'} in game.json.")
         )
-    History.update(game, reader_calls=trainer.calls - calls, reader_seconds=int(proposal.trainer_seconds))
+    History.update(game, reader_calls=proposal.calls, reader_seconds=int(proposal.trainer_seconds))
     return Reading(Game(game.folder, game.built_in, game.in_library), changed, proposal.problems)
 
 

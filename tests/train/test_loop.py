@@ -156,7 +156,7 @@ def test_a_second_training_is_refused_and_a_killed_one_is_carried_on(games):
     with Answering(work, []) as trainer:
         run = ibgamer(*arguments, "--json")
     assert (run.code, run.json["best"], run.json["candidates"][0]["kept"]) == (0, 2, True)
-    assert trainer.prompts == []
+    assert (trainer.prompts, run.json["calls"], run.json["candidates"][0]["calls"]) == ([], 0, 1)
 
 
 def test_the_three_sets_have_16_seeds_each_and_never_overlap():
