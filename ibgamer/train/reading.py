@@ -112,7 +112,8 @@ def _definition(before: Definition, reply: Mapping[str, Any], open_fields: list[
     if read := reply.get("read"):
         # An engine's adapter stays installed beneath the reader, and so does any that the reply uses.
         adapter = before.perception.adapter
-        stays = adapter in _ENGINE_ADAPTERS or f"__ibgamer.{adapter}" in json.dumps(reply)
+        code = json.dumps([read, reply.get("score")])
+        stays = adapter in _ENGINE_ADAPTERS or ("__ibgamer" in code and adapter in code)
         kept = before.perception.to_json() if stays else {"adapter": "custom"}
         proposed["perception"] = kept | {"read": read, "format": reply.get("format")}
     score = reply.get("score") or {}

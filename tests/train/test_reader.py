@@ -41,6 +41,12 @@ def test_a_reader_that_holds_up_replaces_the_guesses(games):
     assert guesses(reading.game) == []
 
 
+def test_an_adapter_that_the_reader_uses_stays_installed(games):
+    aliased = f"(tools => ({{...{READ}, shown: tools.dom.dump().objects.length}}))(window.__ibgamer)"
+    reading, _ = read(games, probed(games), [GOOD | {"read": aliased}])
+    assert (reading.problems, reading.game.definition.perception.adapter) == ([], "dom")
+
+
 def test_what_the_user_wrote_is_left_alone(games):
     game = probed(games)
     mine = {"label": "mine", "expression": "({score: game.points * 2})"}
