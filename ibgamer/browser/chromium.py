@@ -29,6 +29,8 @@ _FLAGS = [
     "--disable-smooth-scrolling",
     "--autoplay-policy=no-user-gesture-required",
     "--mute-audio",
+    # Or the heaps of a page and its sandbox keep growing through a long game.
+    "--js-flags=--max-semi-space-size=4",
 ]
 _LOOPBACK = ("localhost", "*.localhost", "127.0.0.*", "::1")
 _LAUNCH_MS = 60_000
