@@ -80,6 +80,14 @@ class Chromium:
                 sizes.append(process.memory_info().rss)
         return max(sizes)
 
+    def drawing_seconds(self) -> float:
+        """The processor time of the process that runs WebGL."""
+        for process in self.processes():
+            with contextlib.suppress(psutil.Error):
+                if "--type=gpu-process" in " ".join(process.cmdline()):
+                    return process.cpu_times().user
+        return 0
+
     def kill(self) -> None:
         self._killed = True
         processes = self.processes()

@@ -19,6 +19,7 @@ PROFILE_SCRIPTS = ("extractor", "askWhen", "teacher", "aim")
 
 _LOOK_SECONDS = 0.5
 _MAX_CALL_SECONDS = 600
+_DRAWING_PATIENCE = 8
 _SLOW_SCRIPT = "ibgamer is waiting for "
 
 
@@ -57,7 +58,7 @@ class Watchdog:
                 now = time.monotonic()
                 if probe is None or probe.done():
                     probe, probed = asyncio.ensure_future(_quietly(meanwhile())), now
-                if now - probed > self._hang_seconds or now - began > _MAX_CALL_SECONDS:
+                if await self._has_hung(probe, now - probed) or now - began > _MAX_CALL_SECONDS:
                     raise self._failure(
                         f"hung: it did not answer for {self._hang_seconds:g} s. Look for an endless loop in "
                         "the game or in a page expression; IBGAMER_HANG_SECONDS sets the limit"
@@ -66,6 +67,14 @@ class Watchdog:
             for pending in (task, probe):
                 if pending and not pending.cancel() and not pending.cancelled():
                     pending.exception()
+
+    async def _has_hung(self, probe: asyncio.Future[None], silent_seconds: float) -> bool:
+        """WebGL in software can keep a page waiting for long, while another process draws."""
+        if not self._hang_seconds < silent_seconds <= _DRAWING_PATIENCE * self._hang_seconds:
+            return silent_seconds > self._hang_seconds
+        before = self._chromium.drawing_seconds()
+        await asyncio.wait([probe], timeout=_LOOK_SECONDS)
+        return not probe.done() and self._chromium.drawing_seconds() - before < _LOOK_SECONDS / 10
 
     async def _result(self, task: asyncio.Future[T]) -> T:
         try:

@@ -77,7 +77,10 @@ def check(game: Game, options: CheckOptions, pool: Pool, listener: Listener = ig
     *results, reseeded = pool.run(specs, hear, at_once=None if options.parallel else 1)
     difference = None
     for index in range(1, len(results)):
-        if difference := first_difference(traces[0], traces[index]):
+        # A play that failed is cut short by its error, which is reported as such.
+        failed = results[0].error or results[index].error
+        steps = min(len(traces[0]), len(traces[index])) if failed else None
+        if difference := first_difference(traces[0][:steps], traces[index][:steps]):
             cause, fix = likely_cause(game.definition, results[0], results[index])
             if index == options.plays and _only_when_drawn(specs[index], results[index], pool, listener):
                 cause, fix = _DRAWING

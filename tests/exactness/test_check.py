@@ -81,3 +81,15 @@ def test_skipped_drawing_and_the_cure(checked):
     assert difference.cause == "skipped drawing"
     assert '"skipDrawing": false' in difference.fix
     assert checked(script, skipDrawing=False).same
+
+
+def test_a_play_that_fails_is_an_error_and_no_difference(checked, monkeypatch):
+    monkeypatch.setenv("IBGAMER_MEMORY_MB", "600")
+    visits = itertools.count()
+    script = """
+        const fails = await (await fetch("fate")).text();
+        for (const kept = []; fails; ) kept.push(new Uint8Array(1e7).fill(1));
+    """
+    report = checked(script, files={"fate": lambda _: "fails" * (next(visits) == 1)})
+    assert (report.same, report.difference) == (False, None)
+    assert "memory" in report.error
