@@ -17,9 +17,12 @@ _SECONDS = 10
 
 def _row(pool: LocalPool, id: str) -> list[str]:
     game = find(id)
-    report = check(game, CheckOptions(seconds=_SECONDS, plays=_PLAYS, parallel=True), pool)
+    report = check(game, CheckOptions(seconds=_SECONDS, parallel=True), pool)
     first, drawn = report.results[0], report.results[-1]
-    [idle] = pool.run([EpisodeSpec(Setup.of(game), replace(report.player, engine=IDLE), first.seed)])
+    spec = EpisodeSpec(Setup.of(game), report.player, first.seed)
+    [idle] = pool.run([replace(spec, player=replace(report.player, engine=IDLE))])
+    with cpu_load():
+        loaded = pool.run([spec] * _PLAYS)
     remarks = [
         report.error,
         report.difference and report.difference.cause,
@@ -30,7 +33,7 @@ def _row(pool: LocalPool, id: str) -> list[str]:
         game.definition.perception.adapter,
         str(first.totals.steps),
         "yes" if idle.digest != first.digest else "no",
-        str(len({result.digest for result in report.results[:_PLAYS]})),
+        str(len({result.digest for result in (first, *loaded)})),
         "yes" if drawn.digest == first.digest else "no",
         "; ".join(str(remark) for remark in remarks if remark),
     ]
@@ -38,7 +41,7 @@ def _row(pool: LocalPool, id: str) -> list[str]:
 
 def main(games: Sequence[str]) -> None:
     ids = games or ["dino", *sorted(path.parent.name for path in GAMES.glob("*/game.json"))]
-    with LocalPool() as pool, cpu_load():
+    with LocalPool() as pool:
         headings = [
             "Game",
             "Adapter",

@@ -39,7 +39,7 @@ export function main(config) {
   define(scope, "postMessage", (/** @type {unknown} */ message, /** @type {any} */ options) => {
     const transfer = transferList(options);
     releasePorts(transfer);
-    post({ message }, { transfer });
+    post({ message, at: clock.now }, { transfer });
   });
   define(scope, "close", () => {
     closed = true;

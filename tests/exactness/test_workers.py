@@ -92,3 +92,30 @@ def test_errors_of_workers_come_in_turn(pages):
         await sleep(20);
     """
     assert pages.log(script, files={"bad.js": delayed("throw new Error('bad')")}) == [0, 1, 2, 3, 4]
+
+
+def test_a_worker_that_spins_keeps_the_page_waiting_as_long(pages):
+    spinner = "onmessage = () => { for (const end = Date.now() + 20; Date.now() < end; ); postMessage(0); };"
+    script = """
+        const worker = new Worker("spinner.js");
+        let answers = 0;
+        worker.onmessage = () => worker.postMessage(++answers);
+        worker.postMessage(0);
+        await sleep(410);
+        log(answers);
+    """
+    assert pages.log(script, files={"spinner.js": spinner}) == [20]
+
+
+def test_an_endless_exchange_repeats_while_the_page_also_sends_on_a_timer(pages):
+    echo = "onmessage = ({data}) => postMessage(data);"
+    script = """
+        const worker = new Worker("echo.js");
+        worker.onmessage = ({data}) => data ? log(performance.now() - data) : worker.postMessage(0);
+        worker.postMessage(0);
+        setInterval(() => worker.postMessage(performance.now()), 5);
+        await sleep(200);
+    """
+    delays = pages.log(script, files={"echo.js": echo})
+    assert len(delays) >= 39
+    assert max(delays) <= 1

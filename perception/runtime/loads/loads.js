@@ -16,6 +16,7 @@ const LONG_CHAIN_PAUSE_MS = 16;
  * @typedef {object} LoadOptions
  * @property {string} [url] set for a download
  * @property {boolean} [visible] the page can see it finish before it is told, so nothing is delivered meanwhile
+ * @property {boolean} [prompt] time never passes before it is done, even in a long chain
  * @property {() => void} [begin] called when its turn comes
  * @property {() => void} [poll] called while we wait, when no event tells of the end
  */
@@ -80,7 +81,8 @@ export class Loads {
     });
     load.depth = clock.depth + 1;
     if (options.url && this.#longPolls.has(endpoint(options.url))) load.late = true;
-    else if (clock.chainIsLong) clock.at(clock.now + LONG_CHAIN_PAUSE_MS, () => this.#queue.push(load));
+    else if (clock.chainIsLong && !options.prompt)
+      clock.at(clock.now + LONG_CHAIN_PAUSE_MS, () => this.#queue.push(load));
     else this.#queue.push(load);
     return load;
   }

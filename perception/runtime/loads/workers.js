@@ -25,8 +25,9 @@ function twinOf({ message, filename, lineno, colno }) {
 
 /** The page's side of one worker. */
 class Link {
-  /** @type {Event[]} */
+  /** With the time at which the worker sent each. @type {{event: Event, at?: number}[]} */
   #inbox = [];
+  #deliveredAt = 0;
   /** @type {PendingLoad | null} */
   #exchange = null;
   /** @type {Timer | null} */
@@ -51,15 +52,15 @@ class Link {
       if (data.caughtUp) return this.#caughtUp(data);
       const message = new MessageEvent("message", { data: data.message, ports: [...ports] });
       if (this.#exchange?.late) fire(worker, message);
-      else this.#inbox.push(message);
+      else this.#inbox.push({ event: message, at: data.at });
     });
     listen(worker, ["error"], (event) => {
       if (!event.isTrusted || this.#exchange?.late) return;
       event.stopImmediatePropagation();
       event.preventDefault();
-      if (event.message !== undefined) return this.#inbox.push(twinOf(event));
+      if (event.message !== undefined) return this.#inbox.push({ event: twinOf(event) });
       // The script never started, so it will never answer.
-      this.#inbox.push(new Event("error"));
+      this.#inbox.push({ event: new Event("error") });
       this.#stillborn = true;
       this.#bury();
     });
@@ -88,7 +89,7 @@ class Link {
   #wake() {
     this.#post({ runTo: this.#clock.now });
     if (this.#exchange && !this.#exchange.done) return;
-    this.#exchange = this.#clock.loads.add("a worker", {});
+    this.#exchange = this.#clock.loads.add("a worker", { prompt: true });
     if (this.#stillborn) this.#bury();
   }
 
@@ -108,8 +109,11 @@ class Link {
     const clock = this.#clock;
     this.#exchange?.finish(() => {
       if (nextAt !== null && this.#alarm?.index === -1) this.#alarm = clock.at(nextAt, () => this.#wake());
-      for (const message of messages) {
-        clock.at(clock.now, () => (!this.#closed || closed) && this.#deliver(message), clock.depth);
+      for (const { event, at = 0 } of messages) {
+        // A worker that spins on the time is ahead of the page, which has yet to live through that wait.
+        this.#deliveredAt = Math.max(this.#deliveredAt, at, clock.now);
+        const depth = this.#deliveredAt > clock.now ? 0 : clock.depth;
+        clock.at(this.#deliveredAt, () => (!this.#closed || closed) && this.#deliver(event), depth);
       }
       if (closed) this.close();
     });
