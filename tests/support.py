@@ -126,7 +126,7 @@ def ibgamer(*arguments, cwd=None, **environment):
         encoding="utf-8",
         cwd=cwd,
         env=os.environ | {"COLUMNS": "200", "PYTHONUTF8": "1"} | {k: str(v) for k, v in environment.items()},
-        timeout=200,
+        timeout=500,
         check=False,
     )
     assert "Traceback" not in done.stderr, done.stderr

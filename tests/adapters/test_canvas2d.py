@@ -1,3 +1,5 @@
+from ibgamer.play.setup import Setup
+from ibgamer.train.visiting import visit
 from tests.adapters import engines
 from tests.support import page
 
@@ -123,8 +125,16 @@ def test_sources_are_held_weakly(games):
     script = """const made = [];
       each(() => {
         const source = buffer(64, 64); source.fillRect(0, 0, 9, 9);
-        source.canvas.ballast = new Array(200000).fill(0.5);
         made.push(new WeakRef(source.canvas)); c.drawImage(source.canvas, 0, 0);
       });"""
-    read = "made.length > 370 && made.slice(0, 100).filter((source) => source.deref()).length"
-    assert games.play(make(games, script, read=read, offscreen=True), seconds=6).last < 50
+
+    async def alive(stage):
+        await stage.advance(3200)
+        await stage.tab.screenshot()  # The browser itself holds a canvas until it has rendered.
+        for _ in range(2):
+            await stage.tab.session.send("HeapProfiler.collectGarbage")
+        return (await stage.evaluate("made", "made.slice(0, 100).map((source) => !!source.deref())"))[0]
+
+    [held] = games.pool.lanes.run([visit(Setup.of(make(games, script, offscreen=True)), alive)])
+    assert len(held) == 100
+    assert sum(held) < 50

@@ -23,7 +23,7 @@ def test_tuning_saves_better_values_as_a_new_version(games):
     assert (run.code, run.json["best"], run.json["after"]) == (0, 2, 25)
     assert run.json["before"] < 15
     assert run.json["pruned"] > 0
-    assert "up to 300 s" in run.err
+    assert "about 300 s" in run.err
     tuned = game.profile(2)
     assert (tuned.origin, tuned.parent, tuned.teacher) == ("tune", 1, NEAR_SIGHTED)
     assert tuned.params["reach"].value > 0.6
