@@ -61,7 +61,7 @@ def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> Any:
         raise BadInput(f"{path}: {str(error).split(';')[0]}.") from None
     except RecursionError:
         raise too_deep from None
-    if _depth(value) > MAX_DEPTH:
+    if nesting(value) > MAX_DEPTH:
         raise too_deep
     return value
 
@@ -88,7 +88,7 @@ def _explain(error: json.JSONDecodeError) -> str:
     return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
 
 
-def _depth(value: Any) -> int:
+def nesting(value: Any) -> int:
     level, depth = [value], 0
     while level := [item for item in level if isinstance(item, dict | list)]:
         level = [child for item in level for child in (item.values() if isinstance(item, dict) else item)]

@@ -69,7 +69,7 @@ def digest(*names: str) -> str:
 
 def ensure_package(extras: Sequence[str] = ()) -> None:
     """Make `.venv` hold an editable install with these extras."""
-    inputs = f"{digest('pyproject.toml')} {ROOT}"
+    inputs = f"{digest('pyproject.toml', 'scripts/constraints.txt')} {ROOT}"
     stamps = [Stamp(STAMPS / f"package-{name}", inputs) for name in ("base", *extras)]
 
     def ready() -> bool:
@@ -144,9 +144,8 @@ def _forget_partial_installs() -> None:
 def _pip_install(target: str) -> None:
     say("Installing ibgamer and its dependencies...")
     _forget_partial_installs()
-    if not run(
-        PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target
-    ):
+    options = ["--quiet", "--disable-pip-version-check", "--constraint", "scripts/constraints.txt"]
+    if not run(PYTHON, "-m", "pip", "install", *options, "--editable", target):
         raise SetupFailed("pip could not install ibgamer. Fix what it reports above, then run this again.")
 
 

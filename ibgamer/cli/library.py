@@ -8,7 +8,7 @@ from ibgamer.errors import BadInput
 from ibgamer.games.configs import warn_if_pinned
 from ibgamer.games.library import Library
 from ibgamer.games.summary import details, summary
-from ibgamer.play.engines import ENGINES
+from ibgamer.play.roster import readiness
 
 library = typer.Typer(help="List, inspect and manage games.", no_args_is_help=True)
 
@@ -58,7 +58,8 @@ def show(game: shared.GameName, as_json: shared.AsJson = False) -> None:
         return print_json(shown)
     definition = found.definition
     say(f"{definition.name} ({definition.id})", "bold")
-    configs = [config for config in shown["configs"] if config["engine"] in ENGINES]
+    obstacles = readiness(found, shown["activeVersion"])
+    configs = [config for config in shown["configs"] if not obstacles[config["engine"]]]
     offered = (config["engine"] + (" live" if config.get("live") else "") for config in configs)
     facts = {
         "About": definition.description,

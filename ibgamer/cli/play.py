@@ -13,10 +13,10 @@ from ibgamer.games.definition import MAX_GAME_SECONDS
 from ibgamer.games.library import Library
 from ibgamer.games.record import MAX_SEED
 from ibgamer.play import playing
-from ibgamer.play.engines import find_engine
 from ibgamer.play.events import Event, Listener, Planned, Traced
 from ibgamer.play.pool import LocalPool
 from ibgamer.play.result import mean_score
+from ibgamer.play.roster import find_engine
 
 ENDINGS = {
     "game-over": ("game over", ""),
@@ -29,7 +29,9 @@ ENDINGS = {
 
 def play(
     game: shared.GameName,
-    engine: Annotated[str | None, typer.Option(help="rules (the default), random or idle.")] = None,
+    engine: Annotated[
+        str | None, typer.Option(help="rules (the default), mlp, laya, jev, random or idle.")
+    ] = None,
     profile_version: shared.Version = None,
     seed: Annotated[int | None, typer.Option(min=0, max=MAX_SEED, help="By default, a random one.")] = None,
     seeds: Annotated[str | None, typer.Option(help="Several, such as 1-20,33.")] = None,

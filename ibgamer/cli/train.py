@@ -10,8 +10,9 @@ from ibgamer.cli.progress import showing_progress
 from ibgamer.errors import BadInput
 from ibgamer.games.definition import MAX_GAME_SECONDS
 from ibgamer.games.library import Library
-from ibgamer.play.engines import RULES, find_engine
+from ibgamer.play.engines import RULES
 from ibgamer.play.pool import LocalPool
+from ibgamer.play.roster import find_engine
 from ibgamer.train import training
 
 

@@ -37,6 +37,10 @@ class Observation(_FromPage):
     state: str | None = None
     action: int | None = None
     """An index into the profile's actions, when the engine answered."""
+    probabilities: list[FiniteFloat] | None = None
+    """Of each action. A random move has none."""
+    took_ms: FiniteFloat = 0
+    """Real time from the frame to the answer, the extractor included."""
 
     def parsed(self) -> dict[str, Any]:
         parts = {"raw": self.raw, "score": self.reading, "state": self.state or "null"}

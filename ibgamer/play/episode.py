@@ -15,9 +15,9 @@ from ibgamer.browser.spec import Skipping
 from ibgamer.browser.stage import DrawingNeeded, SandboxSpec, Stage
 from ibgamer.browser.tab import Tab, Unreachable
 from ibgamer.browser.watchdog import PROFILE_SCRIPTS, ScriptFailed
-from ibgamer.errors import EpisodeFailed
+from ibgamer.errors import EpisodeFailed, IbgamerError
 from ibgamer.play.batch import Batch
-from ibgamer.play.engines import Question
+from ibgamer.play.engines import Answer, Question
 from ibgamer.play.events import Finished, Listener, Phase, Picture, Progress, Traced
 from ibgamer.play.player import Player
 from ibgamer.play.result import Result
@@ -102,7 +102,7 @@ class Episode:
         setup = self._spec.setup
         match batch.need:
             case "decision":
-                return {"action": await self._decide(stage, batch)}
+                return await self._decide(stage, batch)
             case "input":
                 await stage.strike(batch.strokes)
             case "resume":
@@ -113,7 +113,7 @@ class Episode:
                 await stage.follow_navigation()
         return None
 
-    async def _decide(self, stage: Stage, batch: Batch) -> int | None:
+    async def _decide(self, stage: Stage, batch: Batch) -> dict[str, Any]:
         """An engine that keeps answering wrongly leaves the last decision in force."""
         player = self._spec.player
         assert isinstance(player, Player)
@@ -123,15 +123,20 @@ class Episode:
         question = Question(json.loads(batch.state), actions, self._spec.seed, totals.steps, totals.game_ms)
         for _ in range(_ANSWER_ATTEMPTS):
             try:
-                choice = await asyncio.to_thread(player.engine.decide, question)
+                answer = await asyncio.to_thread(player.engine.decide, question)
+            except IbgamerError:
+                raise
             except Exception as error:
                 raise EpisodeFailed(f"The engine {player.engine.name} failed: {error!r}") from error
+            choice = answer.choice if isinstance(answer, Answer) else answer
             if isinstance(choice, str) and choice in actions:
-                return list(actions).index(choice)
+                odds = answer.probabilities if isinstance(answer, Answer) else {choice: 1.0}
+                probabilities = [odds.get(id, 0.0) for id in actions]
+                return {"action": list(actions).index(choice), "probabilities": probabilities}
         stage.tab.notes.add(
             Note(kind="engine-error", detail=f"it answered {choice!r:.80}, which is no action")
         )
-        return None
+        return {"action": None}
 
     def _explain(self, error: Exception) -> str:
         player = self._spec.player

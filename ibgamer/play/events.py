@@ -34,6 +34,15 @@ class Notice(Event):
 
 
 @dataclass(frozen=True)
+class Advanced(Event):
+    """Progress that is not counted in games."""
+
+    done: int
+    total: int
+    seconds_left: float | None = None
+
+
+@dataclass(frozen=True)
 class Planned(Event):
     seeds: list[int]
     budgets_ms: list[int]

@@ -39,6 +39,8 @@ class Player:
     version: int | None = None
     scorer: Profile | None = None
     """For a score that comes from the state: the profile whose extractor has the last word on it."""
+    wander: float = 0
+    """The share of decisions that are made at random instead."""
 
     @classmethod
     def of(
@@ -56,6 +58,7 @@ class Player:
             profile, source = game.profile(version), str(game.profile_path(version))
         if engine.built_in == "teacher" and not profile.teacher:
             raise BadInput(f"{source} has no teacher (its rules as code). Train it, or try --engine random.")
+        engine = engine.ready(game, profile)
         seconds = seconds or game.definition.budgets.game_seconds
         return cls(profile, source, engine, seconds, pacing or Pacing(), version)
 
@@ -70,6 +73,7 @@ class Player:
             "policy": policy_config(profile, self.engine, seed if definition.seedable else 1)
             | {
                 "engineSeed": seed,
+                "wander": self.wander,
                 "scoreFromState": not definition.score.expression,
                 "showState": show_state or self.engine.decide is not None,
                 "scorer": scorer and {"extractor": scorer.extractor, "params": _values(scorer)},
@@ -93,6 +97,7 @@ def policy_config(profile: Profile, engine: Engine, seed: int) -> dict[str, Any]
     """What the sandbox compiles; see `PolicyConfig` in perception/runtime/sandbox/policy.js."""
     return {
         "engine": engine.built_in or "host",
+        "model": engine.model,
         "extractor": profile.extractor,
         "teacher": profile.teacher if engine.built_in == "teacher" else None,
         # Random play is a floor to compare with, so it must not be told when to act.
@@ -118,7 +123,7 @@ def _parts(action: Action, kind: type) -> dict[str, Any]:
 
 def _stand_in(game: Game, engine: Engine) -> Profile:
     definition = game.definition
-    if engine.built_in == "teacher" or not (definition.controls or engine.built_in == "idle"):
+    if engine.built_in == "teacher" or engine.load or not (definition.controls or engine.built_in == "idle"):
         otherwise = "random" if definition.controls else "idle"
         raise BadInput(
             f"{game.id} has no profile yet. Make one with `ibgamer train {game.reference}`, "

@@ -21,6 +21,8 @@ class EpisodeSpec:
     """At the game's own speed."""
     headed: bool = False
     trace: bool = False
+    trace_raw: bool = True
+    """Whether a trace has the raw frames, which are most of its cost."""
     picture_every_ms: int | None = None
     pictures_at_ms: tuple[int, ...] = ()
     """In rising order. Only the frames just before each are drawn, which is enough for most games."""
@@ -61,6 +63,7 @@ class EpisodeSpec:
             "loop": {
                 "trusted": definition.input == "trusted",
                 "trace": self.trace,
+                "traceRaw": self.trace_raw,
                 "live": self.live,
                 "pictureEveryMs": self.picture_every_ms,
                 "picturesAtMs": self.pictures_at_ms,

@@ -139,7 +139,16 @@ export class Driver {
     return rehearse(/** @type {Sandbox} */ (this.#sandbox), policy, frames);
   }
 
-  /** @param {{action: number | null} | null} answer */
+  /** @param {string[][]} groups of states, each a call to the sandbox @param {object | null} policy to load first */
+  async label(groups, policy) {
+    const sandbox = /** @type {Sandbox} */ (this.#sandbox);
+    if (policy) await sandbox.load(/** @type {any} */ (policy), null);
+    const labels = [];
+    for (const label of groups) labels.push(...(await sandbox.call(stringify({ label }))));
+    return labels;
+  }
+
+  /** @param {import("./loop/loop.js").Answer | null} answer */
   async run(answer) {
     const { clock, pacer } = this.#stage;
     if (answer && !this.#live) pacer?.resume();

@@ -12,12 +12,14 @@ import { absorb, hex, newDigest } from "./digest.js";
 /** @import { Observation, Reader } from "./reader.js" */
 /** @typedef {{atMs: number, input?: Input, resume?: true}} Scheduled */
 /** @typedef {{need: string, [detail: string]: unknown}} Need */
+/** @typedef {{action: number | null, probabilities?: number[]}} Answer */
 /** @typedef {ReturnType<typeof startingPosition>} Position */
 
 /**
  * @typedef {object} LoopConfig
  * @property {boolean} trusted inputs go through the driver
  * @property {boolean} trace every observation goes to the driver
+ * @property {boolean} traceRaw with its raw frame
  * @property {boolean} live time goes on while the driver decides
  * @property {number | null} pictureEveryMs stops for a picture this often
  * @property {number[]} picturesAtMs or at these times, drawing only the frames just before each
@@ -66,6 +68,7 @@ export class Loop {
   #idling = null;
   /** The trace of an observation that awaits the driver's answer. @type {Record<string, unknown> | null} */
   #unanswered = null;
+  #askedAt = 0;
   #stage;
   #reader;
   #config;
@@ -82,7 +85,7 @@ export class Loop {
     this.position = position;
   }
 
-  /** @param {{action: number | null} | null} answer to the last decision that was needed */
+  /** @param {Answer | null} answer to the last decision that was needed */
   async run(answer) {
     if (this.#idling) {
       this.#idling.stop = true;
@@ -91,7 +94,7 @@ export class Loop {
     }
     if (answer && "answer" in this.player) {
       await this.player.answer(answer.action, this.position);
-      if (this.#unanswered) this.#batch.trace.push({ ...this.#unanswered, action: answer.action });
+      if (this.#unanswered) this.#batch.trace.push({ ...this.#unanswered, ...answer, tookMs: this.#tookMs });
       this.#unanswered = null;
     }
     const need = await this.#untilNeed(realNow() + BATCH_MS);
@@ -127,6 +130,10 @@ export class Loop {
     return this.#stage.clock.reached - this.position.zero;
   }
 
+  get #tookMs() {
+    return realNow() - this.#askedAt;
+  }
+
   /** @param {Scheduled} scheduled @returns {Promise<Need | undefined>} */
   async #send({ input, resume }) {
     this.position.queue.shift();
@@ -156,6 +163,7 @@ export class Loop {
     absorb(position.digest, seen.reading);
     if (position.observations % OBSERVATIONS_PER_MARK === 0) this.#batch.marks.push(hex(position.digest));
 
+    if (this.#config.trace) this.#askedAt = realNow();
     const need = await this.player.follow(seen, position);
     this.#tally(seen);
     if (this.#config.trace) this.#trace(seen, need?.need === "decision");
@@ -175,9 +183,12 @@ export class Loop {
   }
 
   /** @param {Observation} seen @param {boolean} unanswered */
-  #trace({ raw, reading }, unanswered) {
-    const { state, action } = /** @type {import("../sandbox/policy.js").Outcome} */ (this.player.outcome);
-    const step = { gameMs: this.position.observedMs, lagMs: this.player.lagMs, raw, reading, state, action };
+  #trace(seen, unanswered) {
+    const { lagMs, outcome } = this.player;
+    const { state, action, probabilities } = /** @type {import("../sandbox/policy.js").Outcome} */ (outcome);
+    const raw = this.#config.traceRaw ? seen.raw : "null";
+    const decision = { state, action, probabilities, tookMs: this.#tookMs };
+    const step = { gameMs: this.position.observedMs, lagMs, raw, reading: seen.reading, ...decision };
     this.#characters += raw.length + (state?.length ?? 0);
     if (unanswered) this.#unanswered = step;
     else this.#batch.trace.push(step);

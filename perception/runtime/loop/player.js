@@ -88,7 +88,7 @@ export class Player {
       state.action = -1;
       position.queue.push({ atMs: nowMs, input: { keys: [], pointer: null } }, { atMs: nowMs, resume: true });
     } else if (!outcome.due) position.nextMs = nowMs + subStepMs(timing.tickMs);
-    else if (outcome.asked && policy.engine === "host") {
+    else if (outcome.asked && policy.engine === "host" && outcome.action === undefined) {
       return { need: "decision", state: outcome.state };
     } else this.#act(outcome, position);
   }

@@ -35,6 +35,7 @@ async function serve(channel) {
       }
       if (request.info) answer = await policy?.step(request);
       else if (request.chosen !== undefined) answer = await policy?.aim(request.chosen);
+      else if (request.label) answer = await policy?.label(request.label);
       else if (request.expect) answer = await policy?.expect(request.expect, request.choice);
       else answer = request.carry ? policy?.carry() : {};
       answer = stringify(answer);

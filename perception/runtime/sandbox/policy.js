@@ -3,6 +3,7 @@ import { turn } from "../clock/turns.js";
 import { describe, parse, stringify } from "../native.js";
 import { fnv1a, Stream, streamStart } from "../random.js";
 import { guard, withoutCounters } from "./guard.js";
+import { heaviest, Mlp, normalised } from "./mlp.js";
 import { Scorer } from "./scorer.js";
 
 /** @import { Scripts } from "./scripts.js" */
@@ -11,7 +12,9 @@ const MAX_STATE_CHARACTERS = 200_000;
 
 /**
  * @typedef {object} PolicyConfig
- * @property {"teacher" | "random" | "idle" | "host"} engine
+ * @property {"teacher" | "mlp" | "random" | "idle" | "host"} engine
+ * @property {import("./mlp.js").Model | null} model
+ * @property {number} wander the share of decisions that are made at random instead
  * @property {string} extractor
  * @property {string | null} teacher
  * @property {string | null} askWhen
@@ -38,6 +41,7 @@ const MAX_STATE_CHARACTERS = 200_000;
  * @property {boolean} [due] a decision was due, whether or not the engine was asked
  * @property {boolean} [asked]
  * @property {number} [action] an index into the actions
+ * @property {number[]} [probabilities] of each action
  * @property {Record<string, any>} [aimed] what the action's expressions gave
  * @property {string} [state] JSON
  * @property {{over: boolean, score: unknown}} [reading]
@@ -63,11 +67,13 @@ export class Policy {
   #stateStream = null;
   /** @type {Scorer | null} */
   #scorer = null;
+  #mlp;
 
   /** @param {PolicyConfig} config @param {Scripts} scripts */
   constructor(config, scripts) {
     this.#config = config;
     this.#scripts = scripts;
+    this.#mlp = config.model && new Mlp(config.model);
     this.#actionIds = new Set(config.actions.map(({ id }) => id.toLowerCase()));
     this.#streams = {
       extractor: new Stream(streamStart(config.seed, 1)),
@@ -193,17 +199,43 @@ export class Policy {
 
   /** @param {Outcome} outcome @returns {number | undefined} */
   #choose(outcome) {
-    const { engine, actions } = this.#config;
-    if (engine === "random") return Math.floor(this.#streams.engine.fraction() * actions.length);
-    if (engine !== "teacher") return undefined;
+    const { engine, actions, wander, showState } = this.#config;
+    const stream = this.#streams.engine;
+    if (engine === "random" || (wander && stream.fraction() < wander)) {
+      return Math.floor(stream.fraction() * actions.length);
+    }
+    const weights = this.#weigh(outcome);
+    if (weights && showState) outcome.probabilities = normalised(weights);
+    return weights && heaviest(weights);
+  }
+
+  /** @param {Outcome} outcome @returns {number[] | undefined} the engine's weight for each action */
+  #weigh(outcome) {
+    if (this.#mlp) return this.#mlp.probabilities(this.#state);
+    if (this.#config.engine !== "teacher") return undefined;
     try {
       this.#stateStream = null;
       this.#scripts.enter("teacher", this.#stateRandom);
-      return heaviest(this.#compiled.teacher(this.#state), actions);
+      return weightsOf(this.#compiled.teacher(this.#state), this.#config.actions);
     } catch (error) {
       failed(outcome, "teacher", error);
       return undefined;
     }
+  }
+
+  /** What the engine makes of states that were guarded earlier. @param {string[]} states JSON */
+  async label(states) {
+    const outcomes = [];
+    for (const text of states) {
+      /** @type {Outcome} */
+      const outcome = {};
+      this.#state = parse(text);
+      this.#text = stringify(this.#state);
+      const weights = this.#weigh(outcome);
+      outcomes.push(weights ? normalised(weights) : outcome.errors?.[0][1]);
+      await turn();
+    }
+    return outcomes;
   }
 
   /** A regression test's verdict on the last state. @param {string} source @param {string | null} choice */
@@ -251,15 +283,12 @@ function failed(outcome, script, error) {
 }
 
 /** @param {any} answer an action's id, or weights by id @param {{id: string}[]} actions */
-function heaviest(answer, actions) {
-  let best = -1;
-  let most = 0;
-  for (let index = 0; index < actions.length; index++) {
-    const { id } = actions[index];
+function weightsOf(answer, actions) {
+  const weights = actions.map(({ id }) => {
     const weight = typeof answer === "string" ? Number(answer === id) : answer?.[id];
-    if (typeof weight === "number" && weight > most && weight < Infinity) [best, most] = [index, weight];
-  }
-  if (best >= 0) return best;
+    return typeof weight === "number" && weight > 0 && weight < Infinity ? weight : 0;
+  });
+  if (weights.some(Boolean)) return weights;
   const ids = actions.map(({ id }) => id).join(", ");
   throw new TypeError(
     `it answered ${stringify(answer)?.slice(0, 100)}, which chooses none of the actions (${ids})`,

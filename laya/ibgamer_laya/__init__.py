@@ -1,0 +1,1 @@
+"""Laya, the text student: fine-tuning, export and serving."""
