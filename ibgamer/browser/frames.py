@@ -43,6 +43,19 @@ _PLACE = """(frame, point) => {
   return place();
 }"""
 
+_FRACTION = """(frame, [x, y]) => {
+  const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
+  const along = (pixels, shown, full, size, border, before, after) =>
+    ((pixels * full) / shown - border - parseFloat(before)) /
+      (size - parseFloat(before) - parseFloat(after)) || 0;
+  return [
+    along(x * innerWidth - box.left, box.width, frame.offsetWidth, frame.clientWidth, frame.clientLeft,
+      style.paddingLeft, style.paddingRight),
+    along(y * innerHeight - box.top, box.height, frame.offsetHeight, frame.clientHeight, frame.clientTop,
+      style.paddingTop, style.paddingBottom),
+  ].map((fraction) => Math.min(1, Math.max(0, fraction)));
+}"""
+
 
 async def child_frame(parent: Frame, selector: str) -> Frame | None:
     """The frame of the first match, once it has a document of its own."""
@@ -110,3 +123,14 @@ async def page_point(frame: Frame, point: Point) -> Point:
     x, y = await element.evaluate(_PLACE, list(point))
     await element.dispose()
     return await page_point(frame.parent_frame, (x, y))
+
+
+async def frame_point(frame: Frame, point: Point) -> Point:
+    """From fractions of the page's viewport to fractions of the frame's."""
+    if frame.parent_frame is None:
+        return point
+    outer = await frame_point(frame.parent_frame, point)
+    element = await frame.frame_element()
+    x, y = await element.evaluate(_FRACTION, list(outer))
+    await element.dispose()
+    return x, y

@@ -50,6 +50,10 @@ class Web:
             url, lambda: self._mirrored(url) if self.mirror else self._cached(url, headers, is_page)
         )
 
+    def forget(self) -> None:
+        """Between two jobs of one pool, so that the next sees files as they now are."""
+        self._answers, self._remembered_bytes = {}, 0
+
     async def close(self) -> None:
         if self._client:
             await self._client.aclose()
@@ -59,7 +63,7 @@ class Web:
         if key in self._answers:
             return await asyncio.shield(self._answers[key])
         if self._remembered_bytes > _MEMORY_BYTES or len(self._answers) > _MEMORY_ENTRIES:
-            self._answers, self._remembered_bytes = {}, 0
+            self.forget()
         task = self._answers[key] = asyncio.create_task(obtain())
         task.add_done_callback(lambda done: done.cancelled() or done.exception())
         response = await asyncio.shield(task)

@@ -41,6 +41,8 @@ class Observation(_FromPage):
     """Of each action. A random move has none."""
     took_ms: FiniteFloat = 0
     """Real time from the frame to the answer, the extractor included."""
+    by_person: bool = False
+    """A person had the controls, so the engine was not asked."""
 
     def parsed(self) -> dict[str, Any]:
         parts = {"raw": self.raw, "score": self.reading, "state": self.state or "null"}
@@ -48,7 +50,7 @@ class Observation(_FromPage):
 
 
 class Batch(_FromPage):
-    need: Literal["nothing", "end", "decision", "input", "resume", "picture", "navigation"]
+    need: Literal["nothing", "end", "decision", "input", "resume", "picture", "navigation", "orders"]
     ended: Ended | None = None
     state: str = "null"
     strokes: list[dict[str, Any]] = []

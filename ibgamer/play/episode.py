@@ -1,6 +1,7 @@
 """Drives one episode: starts the game, then serves whatever the page's tick loop stops for."""
 
 import asyncio
+import contextlib
 import json
 import time
 from typing import Any, get_args
@@ -22,6 +23,7 @@ from ibgamer.play.events import Finished, Listener, Phase, Picture, Progress, Tr
 from ibgamer.play.player import Player
 from ibgamer.play.result import Result
 from ibgamer.play.spec import EpisodeSpec
+from ibgamer.play.steering import Steering, unless
 
 _LEVELS: tuple[Skipping, ...] = get_args(Skipping)
 _ANSWER_ATTEMPTS = 3
@@ -38,6 +40,10 @@ class Episode:
         self._index = index
         self._spec = spec
         self._tell = tell
+
+    @property
+    def stopped(self) -> bool:
+        return self._spec.remote is not None and self._spec.remote.stopped
 
     async def run(self, lane: Lane, spin: bool, needed: dict[str, Skipping]) -> Result:
         """`needed` remembers, by game, the most skipping that has been found safe."""
@@ -64,25 +70,31 @@ class Episode:
         async with Tab.open(lane, page) as tab:
             stage = Stage(tab, sandbox_spec(spin) if isinstance(spec.player, Player) else None)
             try:
-                await spec.setup.start(stage, lambda name: self._tell(Phase(self._index, name)))
+                starting = spec.setup.start(stage, lambda name: self._tell(Phase(self._index, name)))
+                await unless(spec.remote, lambda remote: remote.stopped, starting)
+                if self.stopped:
+                    return
                 result.scripts = dict(tab.traffic.scripts)
-                await self._play(stage, result, began)
+                steering = Steering(spec.remote, stage) if spec.remote else None
+                async with steering.showing() if steering else contextlib.nullcontext():
+                    await self._play(stage, steering, result, began)
             finally:
                 result.notes, result.files = tab.notes.all(), tab.traffic.files
-            if failure := result.never_worked():
+            if not self.stopped and (failure := result.never_worked()):
                 raise ScriptFailed(failure[0], f"it never worked: {failure[1]}")
             if spec.end_screen:
                 result.end_screen = await tab.screenshot()
 
-    async def _play(self, stage: Stage, result: Result, began: float) -> None:
+    async def _play(self, stage: Stage, steering: Steering | None, result: Result, began: float) -> None:
         config = self._spec.config()
         await stage.call("begin", config, None)
         result.start_seconds = time.perf_counter() - began
         self._tell(Phase(self._index, "playing"))
         documents, answer = stage.documents, None
-        while True:
+        while not self.stopped:
+            orders = steering and await steering.orders(result.totals.steps + (answer is not None))
             try:
-                batch = Batch.model_validate(await stage.call("run", answer))
+                batch = Batch.model_validate(await stage.call("run", answer, orders))
             except ValidationError:
                 raise EpisodeFailed("The page has tampered with the tick loop.") from None
             result.absorb(batch)
@@ -93,6 +105,8 @@ class Episode:
             if batch.ended:
                 result.ended = batch.ended
                 return
+            if steering and batch.need == "orders":
+                await steering.stand_still()
             answer = await self._serve(stage, batch)
             if stage.documents != documents:
                 documents = stage.documents
@@ -102,7 +116,9 @@ class Episode:
         setup = self._spec.setup
         match batch.need:
             case "decision":
-                return await self._decide(stage, batch)
+                deciding = self._decide(stage, batch)
+                answer = await unless(self._spec.remote, lambda it: it.stopped or it.taken_over, deciding)
+                return answer or {"action": None}
             case "input":
                 await stage.strike(batch.strokes)
             case "resume":

@@ -4,7 +4,7 @@ import os
 import random
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from ibgamer.play.engines import RULES, Engine
 from ibgamer.play.events import Event, Finished, Listener, Status, ignore
 from ibgamer.play.player import Pacing, Player
 from ibgamer.play.pool import Pool, Stopped
+from ibgamer.play.remote import Remote
 from ibgamer.play.replay_file import Replay
 from ibgamer.play.replaying import ReplayOptions, play_again, replay_of
 from ibgamer.play.result import Result, mean_score
@@ -46,6 +47,8 @@ class PlayOptions:
     trace: bool = False
     record: Path | None = None
     """A folder for videos. They are filmed from the replays, so filming never slows a live game."""
+    remote: Remote | None = None
+    """Plays at the game's own speed with no window, and traces each decision without its raw frame."""
 
 
 @dataclass
@@ -104,13 +107,8 @@ def choose_player(game: Game, options: PlayOptions) -> Player:
 def play(game: Game, options: PlayOptions, pool: Pool, listener: Listener = ignore) -> PlayReport:
     """Ctrl-C gives a report too, in which the games that were under way have ended as `stopped`."""
     setup, player = Setup.of(game), choose_player(game, options)
-    headed = options.headed or (options.watch and wants_window())
-    specs = [
-        EpisodeSpec(
-            setup, player, seed, draw=options.draw, watch=options.watch, headed=headed, trace=options.trace
-        )
-        for seed in options.seeds or random_seeds(game.definition.budgets.episodes)
-    ]
+    seeds = options.seeds or random_seeds(game.definition.budgets.episodes)
+    specs = [_spec(setup, player, seed, options) for seed in seeds]
     folder = run_folder(game)
     for needed in (options.record, folder) if options.record else ():
         require_folder(needed)
@@ -135,7 +133,7 @@ def play(game: Game, options: PlayOptions, pool: Pool, listener: Listener = igno
 
     report = PlayReport(game, player)
     try:
-        report.results = pool.run(specs, hear, at_once=1 if options.watch or options.realtime else None)
+        report.results = pool.run(specs, hear, at_once=1 if specs[0].watch or options.realtime else None)
     except Stopped as stopped:
         report.results, report.stopped = stopped.results, True
     report.replays = [save(result) for result in report.results]
@@ -145,6 +143,13 @@ def play(game: Game, options: PlayOptions, pool: Pool, listener: Listener = igno
     videos = None if report.stopped else options.record
     report.videos = [videos and path and _film(game, path, videos, pool, listener) for path in report.replays]
     return report
+
+
+def _spec(setup: Setup, player: Player, seed: int, options: PlayOptions) -> EpisodeSpec:
+    spec = EpisodeSpec(setup, player, seed, draw=options.draw, headed=options.headed, trace=options.trace)
+    if options.remote:
+        return replace(spec, watch=True, trace=True, trace_raw=False, remote=options.remote)
+    return replace(spec, watch=True, headed=options.headed or wants_window()) if options.watch else spec
 
 
 def _film(game: Game, replay: Path, folder: Path, pool: Pool, listener: Listener) -> Path:

@@ -25,11 +25,15 @@ class Unplayable(CannotRun):
 
 
 class Stopped(KeyboardInterrupt):
-    """Ctrl-C, with the episodes that had begun."""
+    """Ctrl-C or a remote's `stop`, with the episodes that had begun."""
 
     def __init__(self, results: list[Result]) -> None:
         super().__init__()
         self.results = results
+
+
+class _StopWanted(Exception):
+    pass
 
 
 class Pool(Protocol):
@@ -65,6 +69,8 @@ class LocalPool:
 
         async def play(episode: Episode, lane: Lane) -> Result:
             result = await episode.run(lane, spin, self._skipping)
+            if episode.stopped:
+                raise _StopWanted
             finished.append(result)
             if len(finished) == min(_UNPLAYABLE_AFTER, len(specs)) and all(
                 item.unplayable for item in finished
@@ -75,5 +81,5 @@ class LocalPool:
         listener(Planned([spec.seed for spec in specs], [spec.budget_ms for spec in specs]))
         try:
             return self.lanes.run([partial(play, episode) for episode in episodes], at_once)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, _StopWanted):
             raise Stopped([episode.result for episode in episodes if episode.result]) from None

@@ -5,6 +5,7 @@ from typing import Any
 
 from ibgamer.browser.spec import Skipping
 from ibgamer.play.player import Player
+from ibgamer.play.remote import Remote
 from ibgamer.play.replay_file import Replay
 from ibgamer.play.setup import Setup
 
@@ -27,6 +28,8 @@ class EpisodeSpec:
     pictures_at_ms: tuple[int, ...] = ()
     """In rising order. Only the frames just before each are drawn, which is enough for most games."""
     end_screen: bool = False
+    remote: Remote | None = None
+    """Needs a `Player` and `watch`."""
 
     @property
     def budget_ms(self) -> int:
@@ -65,6 +68,7 @@ class EpisodeSpec:
                 "trace": self.trace,
                 "traceRaw": self.trace_raw,
                 "live": self.live,
+                "remote": self.remote is not None,
                 "pictureEveryMs": self.picture_every_ms,
                 "picturesAtMs": self.pictures_at_ms,
             },

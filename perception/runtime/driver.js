@@ -22,12 +22,16 @@ import { rehearse } from "./sandbox/rehearsal.js";
  * @property {import("./loop/replayer.js").Script} [script]
  */
 
+// A watched game makes up for an answer that is quicker than this, and stands still for a slower one.
+const QUICK_ANSWER_MS = 24;
+
 export class Driver {
   /** @type {Sandbox | null} */
   #sandbox = null;
   /** @type {Loop | null} */
   #loop = null;
   #live = false;
+  #returnedAt = 0;
   #navigation;
   #watched;
   #stage;
@@ -134,7 +138,7 @@ export class Driver {
     this.#loop = new Loop(stage, reader, player, config.loop, position);
   }
 
-  /** @param {import("./sandbox/policy.js").PolicyConfig} policy @param {any[]} frames */
+  /** @param {import("./sandbox/policy.js").PolicyConfig | null} policy @param {any[]} frames */
   rehearse(policy, frames) {
     return rehearse(/** @type {Sandbox} */ (this.#sandbox), policy, frames);
   }
@@ -148,14 +152,27 @@ export class Driver {
     return labels;
   }
 
-  /** @param {import("./loop/loop.js").Answer | null} answer */
-  async run(answer) {
+  /**
+   * @param {import("./loop/loop.js").Answer | null} answer
+   * @param {import("./loop/remote.js").Orders | null} orders
+   */
+  async run(answer, orders) {
     const { clock, pacer } = this.#stage;
-    if (answer && !this.#live) pacer?.resume();
-    const batch = await this.#loop?.run(answer);
+    if (answer && !this.#live && realNow() - this.#returnedAt > QUICK_ANSWER_MS) pacer?.resume();
+    const batch = await this.#loop?.run(answer, orders);
+    this.#returnedAt = realNow();
     // The real input that the clock halted for may lead to another halt.
     if (batch?.need === "input" && batch.need === String(clock.halted?.need)) clock.halted = null;
     return batch;
+  }
+
+  /** For a picture of how the episode has ended. */
+  async drawLastFrame() {
+    const { clock, pacer } = this.#stage;
+    await this.#loop?.stopIdling();
+    if (!pacer || pacer.drawn) return;
+    pacer.drawsAll = true;
+    await pacer.runTo(clock.nextFrame);
   }
 
   /** What the next document needs in order to continue the episode. */

@@ -78,6 +78,25 @@ export class Controls {
     return this.#strokes;
   }
 
+  /** The click target's nearest place, if it is there. @param {Point} point in fractions of the viewport */
+  placeOf({ x, y }) {
+    const selector = this.#options.clickTarget;
+    if (selector && !document.querySelector(selector)) return null;
+    const box = this.#box();
+    const fraction = (/** @type {number} */ value) =>
+      Math.round(Math.min(1, Math.max(0, value || 0)) * 1e4) / 1e4;
+    return {
+      x: fraction((x * innerWidth - box.x) / box.width),
+      y: fraction((y * innerHeight - box.y) / box.height),
+    };
+  }
+
+  #box() {
+    const selector = this.#options.clickTarget;
+    const target = selector ? clickTarget(selector) : largestCanvas();
+    return target?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
+  }
+
   /** @param {string} name */
   #key(name) {
     if (!Object.hasOwn(this.#options.keys, name)) throw new Error(`there is no key named "${name}"`);
@@ -150,10 +169,8 @@ export class Controls {
 
   /** @param {Point} point @returns {Point} whole pixels of the viewport, inside the target */
   #locate(point) {
-    const selector = this.#options.clickTarget;
-    const target = selector ? clickTarget(selector) : largestCanvas();
     const within = () => {
-      const box = target?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
+      const box = this.#box();
       return {
         x: Math.round(box.x + Math.min(point.x * box.width, box.width - 1)),
         y: Math.round(box.y + Math.min(point.y * box.height, box.height - 1)),

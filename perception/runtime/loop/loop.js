@@ -4,6 +4,8 @@
 // document or the next.
 import { realNow } from "../native.js";
 import { absorb, hex, newDigest } from "./digest.js";
+import { Remote } from "./remote.js";
+import { Trace } from "./trace.js";
 
 /** @import { Input } from "../input/controls.js" */
 /** @import { Stage } from "../stage.js" */
@@ -21,6 +23,7 @@ import { absorb, hex, newDigest } from "./digest.js";
  * @property {boolean} trace every observation goes to the driver
  * @property {boolean} traceRaw with its raw frame
  * @property {boolean} live time goes on while the driver decides
+ * @property {boolean} remote each call brings the orders of a remote control
  * @property {number | null} pictureEveryMs stops for a picture this often
  * @property {number[]} picturesAtMs or at these times, drawing only the frames just before each
  */
@@ -56,22 +59,19 @@ function emptyBatch() {
     inputs: [],
     /** @type {string[]} */
     marks: [],
-    /** @type {Record<string, unknown>[]} */
-    trace: [],
   };
 }
 
 export class Loop {
   #batch = emptyBatch();
-  #characters = 0;
+  #trace = new Trace();
   /** Lets time pass until the driver answers. @type {{stop: boolean, done: Promise<void>} | null} */
   #idling = null;
-  /** The trace of an observation that awaits the driver's answer. @type {Record<string, unknown> | null} */
-  #unanswered = null;
   #askedAt = 0;
   #stage;
   #reader;
   #config;
+  #remote;
 
   /**
    * @param {Stage} stage @param {Reader} reader @param {Player | Replayer} player
@@ -83,23 +83,30 @@ export class Loop {
     this.player = player;
     this.#config = config;
     this.position = position;
+    this.#remote = config.remote ? new Remote(stage, /** @type {Player} */ (player), position) : null;
   }
 
-  /** @param {Answer | null} answer to the last decision that was needed */
-  async run(answer) {
-    if (this.#idling) {
-      this.#idling.stop = true;
-      await this.#idling.done;
-      this.#idling = null;
-    }
+  /**
+   * @param {Answer | null} answer to the last decision that was needed
+   * @param {import("./remote.js").Orders | null} orders
+   */
+  async run(answer, orders) {
+    await this.stopIdling();
     if (answer && "answer" in this.player) {
       await this.player.answer(answer.action, this.position);
-      if (this.#unanswered) this.#batch.trace.push({ ...this.#unanswered, ...answer, tookMs: this.#tookMs });
-      this.#unanswered = null;
+      this.#trace.answer(0, { ...answer, tookMs: this.#tookMs });
     }
-    const need = await this.#untilNeed(realNow() + BATCH_MS);
+    if (orders) this.#remote?.take(orders, Math.ceil(this.#nowMs));
+    const need = await this.#untilNeed(realNow() + (this.#remote?.batchMs ?? BATCH_MS));
     if (need.need === "decision" && this.#config.live) this.#idle();
-    return { ...need, ...this.#report() };
+    return { ...need, ...this.#report(), trace: this.#trace.take(need.need === "end") };
+  }
+
+  async stopIdling() {
+    if (!this.#idling) return;
+    this.#idling.stop = true;
+    await this.#idling.done;
+    this.#idling = null;
   }
 
   /** @param {number} deadline @returns {Promise<Need>} */
@@ -108,21 +115,25 @@ export class Loop {
     const stage = this.#stage;
     const { pictureEveryMs, picturesAtMs } = this.#config;
     for (;;) {
+      const paused = this.#remote?.attend(Math.ceil(this.#nowMs));
+      if (paused) return paused;
       const scheduled = position.queue[0];
       const dueMs = scheduled ? scheduled.atMs : position.nextMs;
       const pictureMs = pictureEveryMs ? position.pictures * pictureEveryMs : picturesAtMs[position.pictures];
       const picture = pictureMs <= dueMs;
       if (picturesAtMs.length) stage.drawing.resting = !(pictureMs - DRAWN_BEFORE_PICTURE_MS <= dueMs);
-      if (!(await stage.runTo(position.zero + (picture ? pictureMs : dueMs)))) {
-        return /** @type {Need} */ (stage.clock.halted);
-      }
+      const due = position.zero + (picture ? pictureMs : dueMs);
+      // A frame at a time when the driver may have news, which must not wait for a long tick.
+      const target = this.#remote ? Math.min(due, stage.clock.nextFrame) : due;
+      if (!(await stage.runTo(target))) return /** @type {Need} */ (stage.clock.halted);
       let need;
-      if (picture) {
+      if (target < due) need = undefined;
+      else if (picture) {
         need = { need: "picture", atMs: pictureMs };
         position.pictures++;
       } else need = await (scheduled ? this.#send(scheduled) : this.#observe());
       if (need) return need;
-      if (realNow() > deadline || this.#characters > BATCH_CHARACTERS) return { need: "nothing" };
+      if (realNow() > deadline || this.#trace.characters > BATCH_CHARACTERS) return { need: "nothing" };
     }
   }
 
@@ -166,7 +177,7 @@ export class Loop {
     if (this.#config.trace) this.#askedAt = realNow();
     const need = await this.player.follow(seen, position);
     this.#tally(seen);
-    if (this.#config.trace) this.#trace(seen, need?.need === "decision");
+    if (this.#config.trace) this.#addToTrace(seen, need?.need === "decision");
     return need;
   }
 
@@ -183,15 +194,14 @@ export class Loop {
   }
 
   /** @param {Observation} seen @param {boolean} unanswered */
-  #trace(seen, unanswered) {
+  #addToTrace(seen, unanswered) {
     const { lagMs, outcome } = this.player;
     const { state, action, probabilities } = /** @type {import("../sandbox/policy.js").Outcome} */ (outcome);
     const raw = this.#config.traceRaw ? seen.raw : "null";
-    const decision = { state, action, probabilities, tookMs: this.#tookMs };
+    const byPerson = /** @type {Player["state"]} */ (this.player.state).person || undefined;
+    const decision = { state, action, probabilities, byPerson, tookMs: this.#tookMs };
     const step = { gameMs: this.position.observedMs, lagMs, raw, reading: seen.reading, ...decision };
-    this.#characters += raw.length + (state?.length ?? 0);
-    if (unanswered) this.#unanswered = step;
-    else this.#batch.trace.push(step);
+    this.#trace.add(step, unanswered ? 0 : undefined);
   }
 
   #idle() {
@@ -208,7 +218,6 @@ export class Loop {
     const { observedMs, digest, score, reading, reads, scores } = this.position;
     const batch = this.#batch;
     this.#batch = emptyBatch();
-    this.#characters = 0;
     const { steps, asked, states, actions } = /** @type {Player["state"]} */ (this.player.state);
     const totals = { gameMs: observedMs, digest: hex(digest), score, reading, reads, scores };
     return { ...batch, totals: { ...totals, steps, asked, states, actions } };

@@ -10,6 +10,10 @@ const MAX_UNDRAWN_MS = 250;
 
 /** Runs the clock at the speed of real time. */
 export class Pacer {
+  /** No frame goes undrawn, however late. */
+  drawsAll = false;
+  /** Whether the last frame was. */
+  drawn = false;
   /** Real time less game time. @type {number | null} */
   #offset = null;
   #drawnAt = 0;
@@ -36,12 +40,13 @@ export class Pacer {
       this.#offset ??= realNow() - clock.reached;
       const late = realNow() - this.#offset - next;
       if (late > FORGIVE_AFTER_MS) this.#offset = null;
-      const resting = late > SKIP_AFTER_MS && realNow() - this.#drawnAt < MAX_UNDRAWN_MS;
-      const draws = !resting && next === clock.nextFrame;
+      const resting = !this.drawsAll && late > SKIP_AFTER_MS && realNow() - this.#drawnAt < MAX_UNDRAWN_MS;
+      const isFrame = next === clock.nextFrame;
       if (this.#drawing) this.#drawing.resting = resting;
       if (next > clock.reached && (await clock.runTo(clock.reached)) && late < 0) await realSleep(-late);
       if (!(await clock.runTo(next))) return false;
-      if (draws) this.#drawnAt = realNow();
+      if (isFrame) this.drawn = !resting;
+      if (isFrame && !resting) this.#drawnAt = realNow();
     } while (clock.reached < target);
     return true;
   }

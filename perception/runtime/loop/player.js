@@ -37,6 +37,8 @@ export class Player {
     actions: {},
     /** @type {number[]} */
     recent: [],
+    /** A person has the controls. */
+    person: false,
   };
   /** The last observation's outcome, for a trace. @type {Outcome} */
   outcome = {};
@@ -71,7 +73,7 @@ export class Player {
     const lagMs = this.#timing.lag(nowMs);
     this.#question = { atMs: nowMs, lagMs, realMs: timing.clock === "live" ? realNow() : 0 };
     const error = seen.readError === undefined ? "" : `"readError":${stringify(seen.readError)},`;
-    const decide = stops ? "never" : this.#whenToDecide(nowMs);
+    const decide = stops || state.person ? "never" : this.#whenToDecide(nowMs);
     const question = `{"decide":"${decide}","info":{"lagMs":${lagMs},"nowMs":${nowMs}},${error}"raw":${seen.raw}}`;
     /** @type {Outcome} */
     const outcome = await this.#sandbox.call(question);
@@ -87,6 +89,9 @@ export class Player {
       state.resumes++;
       state.action = -1;
       position.queue.push({ atMs: nowMs, input: { keys: [], pointer: null } }, { atMs: nowMs, resume: true });
+    } else if (state.person) {
+      position.nextMs = nowMs + timing.tickMs;
+      state.steps++;
     } else if (!outcome.due) position.nextMs = nowMs + subStepMs(timing.tickMs);
     else if (outcome.asked && policy.engine === "host" && outcome.action === undefined) {
       return { need: "decision", state: outcome.state };
@@ -102,6 +107,11 @@ export class Player {
     }
     this.#record(outcome);
     this.#act(outcome, position);
+  }
+
+  /** All keys are about to be released. @param {boolean} person */
+  handOver(person) {
+    Object.assign(this.state, { person, action: -1 });
   }
 
   /** @param {number} nowMs */

@@ -10,16 +10,17 @@ import { stringify } from "../native.js";
 
 /**
  * @param {import("./client.js").Sandbox} sandbox
- * @param {import("./policy.js").PolicyConfig} policy @param {Frame[]} frames
+ * @param {import("./policy.js").PolicyConfig | null} policy null carries on with the last, and its memory
+ * @param {Frame[]} frames
  */
 export async function rehearse(sandbox, policy, frames) {
-  await sandbox.load(policy, null);
+  if (policy) await sandbox.load(policy, null);
   const outcomes = [];
   for (const { raw, info, expects } of frames) {
     const outcome = await sandbox.call(stringify({ decide: "first", info, raw }));
     const verdicts = [];
     for (const { source, needsChoice } of expects) {
-      const choice = needsChoice ? (policy.actions[outcome.action]?.id ?? null) : null;
+      const choice = needsChoice ? (policy?.actions[outcome.action]?.id ?? null) : null;
       verdicts.push({ choice, ...(await sandbox.call(stringify({ expect: source, choice }))) });
     }
     outcomes.push({ ...outcome, verdicts });
