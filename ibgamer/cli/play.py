@@ -13,7 +13,9 @@ from ibgamer.games.definition import MAX_GAME_SECONDS
 from ibgamer.games.library import Library
 from ibgamer.games.record import MAX_SEED
 from ibgamer.play import playing
+from ibgamer.play.engines import Engine
 from ibgamer.play.events import Event, Listener, Planned, Traced
+from ibgamer.play.jev import JEV, jev_engine
 from ibgamer.play.pool import LocalPool
 from ibgamer.play.result import mean_score
 from ibgamer.play.roster import find_engine
@@ -51,6 +53,9 @@ def play(
     ] = None,
     record: Annotated[Path | None, typer.Option(help="A folder in which to save each game's video.")] = None,
     verbose: Annotated[bool, typer.Option("--verbose", help="Print each decision with its state.")] = False,
+    no_log_decisions: Annotated[
+        bool, typer.Option("--no-log-decisions", help="Do not add Jev's decisions to the game's rows.")
+    ] = False,
     draw: shared.Draw = False,
     jobs: shared.Jobs = None,
     headed: shared.Headed = False,
@@ -61,9 +66,7 @@ def play(
     """Play a game, and save each episode as a replay."""
     found = Library().find(game)
     options = playing.PlayOptions(
-        engine=find_engine(engine)
-        if engine
-        else find_engine(settings.text("IBGAMER_ENGINE") or "rules", "IBGAMER_ENGINE"),
+        engine=_engine(engine, log=not no_log_decisions),
         version=profile_version,
         seeds=_seeds(seed, seeds, episodes),
         seconds=seconds,
@@ -90,6 +93,11 @@ def play(
     if report.page_changed:
         remark("warning", report.page_changed)
     raise typer.Exit(130 if report.stopped else int(any(result.error for result in report.results)))
+
+
+def _engine(name: str | None, log: bool) -> Engine:
+    engine = find_engine(name or settings.text("IBGAMER_ENGINE") or "rules", "" if name else "IBGAMER_ENGINE")
+    return jev_engine(log) if engine is JEV else engine
 
 
 def _seeds(seed: int | None, seeds: str | None, episodes: int | None) -> list[int]:

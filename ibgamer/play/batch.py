@@ -53,6 +53,10 @@ class Batch(_FromPage):
     need: Literal["nothing", "end", "decision", "input", "resume", "picture", "navigation", "orders"]
     ended: Ended | None = None
     state: str = "null"
+    lag_ms: int = 0
+    held: str | None = None
+    """The action in force, under which the last `repeats` states were all the same."""
+    repeats: int = 0
     strokes: list[dict[str, Any]] = []
     at_ms: int = 0
     observed: list[tuple[int, int]]

@@ -4,8 +4,26 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ibgamer.errors import CannotRun
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Profile
+
+
+class EngineDown(CannotRun):
+    """An engine's server is out, or refuses. That says nothing about the profile, so the whole run stops."""
+
+
+class Missed(EngineDown):
+    """One try has failed. A live game goes on without the answer, unless that keeps happening."""
+
+    def __init__(self, message: str, cause: str, wait_seconds: float = 0) -> None:
+        super().__init__(message)
+        self.cause = cause
+        self.wait_seconds = wait_seconds
+
+
+class WrongAnswer(Exception):
+    """An answer that cannot be used. The engine is asked twice more, and then its last decision stays."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +35,11 @@ class Question:
     seed: int
     step: int
     game_ms: int
+    lag_ms: tuple[int, int] | None = None
+    """The simulated range, or twice what the extractor was told in a live game."""
+    live: bool = False
+    fruitless: dict[str, int] = field(default_factory=dict)
+    """The action in force and how often in a row it has left the state as it was, from the second time on."""
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,6 @@
 """Drives one episode: starts the game, then serves whatever the page's tick loop stops for."""
 
-import asyncio
 import contextlib
-import json
 import time
 from typing import Any, get_args
 
@@ -11,14 +9,13 @@ from pydantic import ValidationError
 
 from ibgamer import settings
 from ibgamer.browser.lanes import Lane
-from ibgamer.browser.notes import Note
 from ibgamer.browser.spec import Skipping
 from ibgamer.browser.stage import DrawingNeeded, SandboxSpec, Stage
 from ibgamer.browser.tab import Tab, Unreachable
 from ibgamer.browser.watchdog import PROFILE_SCRIPTS, ScriptFailed
-from ibgamer.errors import EpisodeFailed, IbgamerError
+from ibgamer.errors import EpisodeFailed
+from ibgamer.play.asking import Asker
 from ibgamer.play.batch import Batch
-from ibgamer.play.engines import Answer, Question
 from ibgamer.play.events import Finished, Listener, Phase, Picture, Progress, Traced
 from ibgamer.play.player import Player
 from ibgamer.play.result import Result
@@ -26,7 +23,6 @@ from ibgamer.play.spec import EpisodeSpec
 from ibgamer.play.steering import Steering, unless
 
 _LEVELS: tuple[Skipping, ...] = get_args(Skipping)
-_ANSWER_ATTEMPTS = 3
 
 
 def sandbox_spec(spin: bool = False) -> SandboxSpec:
@@ -86,7 +82,8 @@ class Episode:
                 result.end_screen = await tab.screenshot()
 
     async def _play(self, stage: Stage, steering: Steering | None, result: Result, began: float) -> None:
-        config = self._spec.config()
+        config, player = self._spec.config(), self._spec.player
+        asker = Asker(player, self._spec.seed, stage.tab.notes) if isinstance(player, Player) else None
         await stage.call("begin", config, None)
         result.start_seconds = time.perf_counter() - began
         self._tell(Phase(self._index, "playing"))
@@ -103,20 +100,22 @@ class Episode:
             if batch.trace:
                 self._tell(Traced(self._index, batch.trace))
             if batch.ended:
+                if asker:
+                    await unless(self._spec.remote, lambda remote: remote.stopped, asker.finish())
                 result.ended = batch.ended
                 return
             if steering and batch.need == "orders":
                 await steering.stand_still()
-            answer = await self._serve(stage, batch)
+            answer = await self._serve(stage, asker, batch)
             if stage.documents != documents:
                 documents = stage.documents
                 await stage.call("begin", config, stage.carried)
 
-    async def _serve(self, stage: Stage, batch: Batch) -> dict[str, Any] | None:
+    async def _serve(self, stage: Stage, asker: Asker | None, batch: Batch) -> dict[str, Any] | None:
         setup = self._spec.setup
         match batch.need:
-            case "decision":
-                deciding = self._decide(stage, batch)
+            case "decision" if asker:
+                deciding = asker.decide(batch)
                 answer = await unless(self._spec.remote, lambda it: it.stopped or it.taken_over, deciding)
                 return answer or {"action": None}
             case "input":
@@ -128,31 +127,6 @@ class Episode:
             case "navigation":
                 await stage.follow_navigation()
         return None
-
-    async def _decide(self, stage: Stage, batch: Batch) -> dict[str, Any]:
-        """An engine that keeps answering wrongly leaves the last decision in force."""
-        player = self._spec.player
-        assert isinstance(player, Player)
-        assert player.engine.decide
-        actions = {action.id: action.description for action in player.profile.actions}
-        totals = batch.totals
-        question = Question(json.loads(batch.state), actions, self._spec.seed, totals.steps, totals.game_ms)
-        for _ in range(_ANSWER_ATTEMPTS):
-            try:
-                answer = await asyncio.to_thread(player.engine.decide, question)
-            except IbgamerError:
-                raise
-            except Exception as error:
-                raise EpisodeFailed(f"The engine {player.engine.name} failed: {error!r}") from error
-            choice = answer.choice if isinstance(answer, Answer) else answer
-            if isinstance(choice, str) and choice in actions:
-                odds = answer.probabilities if isinstance(answer, Answer) else {choice: 1.0}
-                probabilities = [odds.get(id, 0.0) for id in actions]
-                return {"action": list(actions).index(choice), "probabilities": probabilities}
-        stage.tab.notes.add(
-            Note(kind="engine-error", detail=f"it answered {choice!r:.80}, which is no action")
-        )
-        return {"action": None}
 
     def _explain(self, error: Exception) -> str:
         player = self._spec.player

@@ -17,7 +17,7 @@ from ibgamer.games.configs import find_config, live_floor_ms
 from ibgamer.games.game import Game
 from ibgamer.games.record import plain_number
 from ibgamer.play.changes import page_mismatch
-from ibgamer.play.engines import RULES, Engine
+from ibgamer.play.engines import RULES, Engine, EngineDown
 from ibgamer.play.events import Event, Finished, Listener, Status, ignore
 from ibgamer.play.player import Pacing, Player
 from ibgamer.play.pool import Pool, Stopped
@@ -136,6 +136,10 @@ def play(game: Game, options: PlayOptions, pool: Pool, listener: Listener = igno
         report.results = pool.run(specs, hear, at_once=1 if specs[0].watch or options.realtime else None)
     except Stopped as stopped:
         report.results, report.stopped = stopped.results, True
+    except EngineDown as error:
+        if any(saved.values()):
+            raise EngineDown(f"{error} The replays of the games that had ended are in {folder}.") from None
+        raise
     report.replays = [save(result) for result in report.results]
     if failures:
         warn(f"Not every replay was saved. {failures[0]} IBGAMER_RUNS_DIR names another folder for them.")

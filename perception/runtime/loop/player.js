@@ -29,6 +29,8 @@ export class Player {
     steps: 0,
     /** The action in force, or -1. */
     action: -1,
+    /** How many decisions in a row have found the state unchanged under that action. */
+    repeats: 0,
     decidedMs: 0,
     resumes: 0,
     asked: 0,
@@ -85,6 +87,7 @@ export class Player {
     if (seen.over) return { need: "end", ended: "game-over" };
     if (nowMs >= budgetMs) return { need: "end", ended: "time-up" };
     if (!seen.waiting) state.resumes = 0;
+    if (outcome.due) state.repeats = outcome.unchanged && state.action >= 0 ? state.repeats + 1 : 0;
     if (resumes) {
       state.resumes++;
       state.action = -1;
@@ -94,7 +97,8 @@ export class Player {
       state.steps++;
     } else if (!outcome.due) position.nextMs = nowMs + subStepMs(timing.tickMs);
     else if (outcome.asked && policy.engine === "host" && outcome.action === undefined) {
-      return { need: "decision", state: outcome.state };
+      const held = this.#config.actions[state.action]?.id;
+      return { need: "decision", state: outcome.state, lagMs, held, repeats: state.repeats };
     } else this.#act(outcome, position);
   }
 
@@ -146,6 +150,7 @@ export class Player {
           busyMs = landsMs + afterMs - atMs;
         }
       }
+      if (action !== state.action) state.repeats = 0;
       state.action = action;
       state.actions[chosen.id] = (Object.hasOwn(state.actions, chosen.id) ? state.actions[chosen.id] : 0) + 1;
     }

@@ -39,6 +39,7 @@ const MAX_STATE_CHARACTERS = 200_000;
 /**
  * @typedef {object} Outcome
  * @property {boolean} [due] a decision was due, whether or not the engine was asked
+ * @property {boolean} [unchanged] the state has the signature that it had at the last decision
  * @property {boolean} [asked]
  * @property {number} [action] an index into the actions
  * @property {number[]} [probabilities] of each action
@@ -124,7 +125,7 @@ export class Policy {
 
   /** @param {Question} question @returns {Promise<Outcome>} */
   async step(question) {
-    const { onChange, scoreFromState, showState } = this.#config;
+    const { engine, onChange, scoreFromState, showState } = this.#config;
     /** @type {Outcome} */
     const outcome = {};
     const trusted = this.#scorer?.read(question);
@@ -137,9 +138,10 @@ export class Policy {
       failed(outcome, "scorer", `it gave ${stringify(outcome.reading)} for ${stringify(trusted)}`);
     }
     if (this.#scorer) outcome.reading = trusted;
-    const signature = onChange ? stringify(this.#state, withoutCounters) : "";
+    const signature = onChange || engine === "host" ? stringify(this.#state, withoutCounters) : "";
     if (question.decide === "never" || outcome.reading?.over) return outcome;
     if (question.decide === "changed" && signature === this.#signature) return outcome;
+    if (signature && signature === this.#signature) outcome.unchanged = true;
     this.#signature = signature;
     outcome.due = true;
     if (
