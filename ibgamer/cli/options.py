@@ -1,13 +1,16 @@
 """Arguments and options that several verbs share."""
 
+import contextlib
 import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from pydantic import ValidationError
 
 from ibgamer import settings
 from ibgamer.errors import BadInput
+from ibgamer.games.profile import Plan
 from ibgamer.games.record import MAX_SEED
 
 _MAX_SEEDS = 100_000
@@ -50,6 +53,18 @@ def parse_lag(text: str | None, flag: str = "--lag") -> tuple[int, int] | None:
         None
         if text is None
         else _range(text, _MAX_LAG_MS, f'{flag} is "{text}"; give ms such as 45 or 45-90,')
+    )
+
+
+def parse_plan(text: str | None) -> Plan | None:
+    """`8x50`: eight moments, 50 ms apart."""
+    if text is None:
+        return None
+    if match := re.fullmatch(r"\s*([0-9]{1,6})\s*[xX\u00d7]\s*([0-9]{1,6})\s*(?:ms)?\s*", text):
+        with contextlib.suppress(ValidationError):
+            return Plan(slots=int(match[1]), slot_ms=int(match[2]))
+    raise BadInput(
+        f'--plan is "{text[:80]}"; give 2 to 16 moments by 10 to 1000 ms between them, such as 8x50.'
     )
 
 

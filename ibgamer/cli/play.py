@@ -49,7 +49,14 @@ def play(
         bool, typer.Option("--realtime", help="Never pause the game for a decision.")
     ] = False,
     lag: Annotated[
-        str | None, typer.Option(help="Simulate real time: inputs land 45 or 45-90 ms late.")
+        str | None,
+        typer.Option("--lag", "--latency", help="Simulate real time: inputs land 45 or 45-90 ms late."),
+    ] = None,
+    plan: Annotated[
+        str | None, typer.Option(help="Ask about 8 moments 50 ms apart at once with 8x50; or off.")
+    ] = None,
+    plan_every: Annotated[
+        int | None, typer.Option(min=20, max=5000, help="Ms between a plan's questions.")
     ] = None,
     record: Annotated[Path | None, typer.Option(help="A folder in which to save each game's video.")] = None,
     verbose: Annotated[bool, typer.Option("--verbose", help="Print each decision with its state.")] = False,
@@ -73,6 +80,8 @@ def play(
         tick_ms=tick,
         lag_ms=shared.parse_lag(lag),
         realtime=realtime,
+        plan="off" if plan == "off" else shared.parse_plan(plan),
+        plan_every_ms=plan_every,
         watch=watch,
         draw=draw,
         headed=shared.is_headed(headed),
@@ -129,6 +138,8 @@ def _print_report(report: playing.PlayReport) -> None:
     clock = {"paused": "", "live": ", in real time", "simulated": f", {low}-{high} ms of lag"}[
         player.pacing.clock
     ]
+    if plan := player.pacing.plan:
+        clock += f", planning {plan.slots}x{plan.slot_ms}"
     version = f" v{player.version}" if player.version else ""
     say(f"{definition.name}{version}, {player.engine.name}{clock.replace(f'{low}-{low}', str(low))}", "bold")
     print_table(

@@ -32,11 +32,15 @@ class Observation(_FromPage):
 
     game_ms: int
     lag_ms: int = 0
+    info: str | None = None
+    """In plan mode, the extractor's third argument, as JSON."""
     raw: str
     reading: str
     state: str | None = None
     action: int | None = None
     """An index into the profile's actions, when the engine answered."""
+    plan: list[int | None] | None = None
+    """In plan mode, the answer for each slot. `action` is the first."""
     probabilities: list[FiniteFloat] | None = None
     """Of each action. A random move has none."""
     took_ms: FiniteFloat = 0
@@ -50,8 +54,9 @@ class Observation(_FromPage):
 
 
 class Batch(_FromPage):
-    need: Literal["nothing", "end", "decision", "input", "resume", "picture", "navigation", "orders"]
+    need: Literal["nothing", "end", "decision", "plan", "input", "resume", "picture", "navigation", "orders"]
     ended: Ended | None = None
+    question: int = 0
     state: str = "null"
     lag_ms: int = 0
     held: str | None = None

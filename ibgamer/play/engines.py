@@ -1,6 +1,6 @@
 """What picks the action. The quick engines run inside the page's sandbox; any other answers from Python."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -40,6 +40,8 @@ class Question:
     live: bool = False
     fruitless: dict[str, int] = field(default_factory=dict)
     """The action in force and how often in a row it has left the state as it was, from the second time on."""
+    slots_ms: tuple[int, ...] = ()
+    """In plan mode, how long after the frame each entry of the state's `slots` is."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ class Engine:
     """The weights of `mlp`."""
     load: Callable[[Game, Profile], "Engine"] | None = None
     """For an engine that differs by version: gives the one that plays it, or raises why none can."""
+    plan: Callable[[Question], Sequence[str | Answer]] | None = None
+    """Answers all the slots of a plan at once. Without it, `decide` is asked about each."""
 
     def ready(self, game: Game, profile: Profile) -> "Engine":
         return self.load(game, profile) if self.load else self

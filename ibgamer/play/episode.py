@@ -14,7 +14,7 @@ from ibgamer.browser.stage import DrawingNeeded, SandboxSpec, Stage
 from ibgamer.browser.tab import Tab, Unreachable
 from ibgamer.browser.watchdog import PROFILE_SCRIPTS, ScriptFailed
 from ibgamer.errors import EpisodeFailed
-from ibgamer.play.asking import Asker
+from ibgamer.play.asking import Asker, no_answer
 from ibgamer.play.batch import Batch
 from ibgamer.play.events import Finished, Listener, Phase, Picture, Progress, Traced
 from ibgamer.play.player import Player
@@ -83,41 +83,46 @@ class Episode:
 
     async def _play(self, stage: Stage, steering: Steering | None, result: Result, began: float) -> None:
         config, player = self._spec.config(), self._spec.player
-        asker = Asker(player, self._spec.seed, stage.tab.notes) if isinstance(player, Player) else None
         await stage.call("begin", config, None)
         result.start_seconds = time.perf_counter() - began
         self._tell(Phase(self._index, "playing"))
-        documents, answer = stage.documents, None
-        while not self.stopped:
-            orders = steering and await steering.orders(result.totals.steps + (answer is not None))
-            try:
-                batch = Batch.model_validate(await stage.call("run", answer, orders))
-            except ValidationError:
-                raise EpisodeFailed("The page has tampered with the tick loop.") from None
-            result.absorb(batch)
-            result.play_seconds = time.perf_counter() - began - result.start_seconds
-            self._tell(Progress(self._index, batch.totals.game_ms, batch.totals.score))
-            if batch.trace:
-                self._tell(Traced(self._index, batch.trace))
-            if batch.ended:
-                if asker:
-                    await unless(self._spec.remote, lambda remote: remote.stopped, asker.finish())
-                result.ended = batch.ended
-                return
-            if steering and batch.need == "orders":
-                await steering.stand_still()
-            answer = await self._serve(stage, asker, batch)
-            if stage.documents != documents:
-                documents = stage.documents
-                await stage.call("begin", config, stage.carried)
+        documents = stage.documents
+        answers: list[dict[str, Any]] = []
+        asker = Asker(player, self._spec.seed, stage.tab.notes) if isinstance(player, Player) else None
+        with contextlib.closing(asker) if asker else contextlib.nullcontext():
+            while not self.stopped:
+                orders = await steering.orders() if steering else None
+                batch = await _run(stage, answers + (asker.arrived() if asker else []), orders)
+                self._report(batch, result, began)
+                if batch.ended:
+                    if asker:
+                        await unless(self._spec.remote, lambda remote: remote.stopped, asker.finish())
+                    result.ended = batch.ended
+                    return
+                if steering and batch.need == "orders":
+                    await steering.stand_still(batch.totals.steps)
+                answers = await self._serve(stage, asker, batch)
+                if stage.documents != documents:
+                    documents = stage.documents
+                    await stage.call("begin", config, stage.carried)
 
-    async def _serve(self, stage: Stage, asker: Asker | None, batch: Batch) -> dict[str, Any] | None:
+    def _report(self, batch: Batch, result: Result, began: float) -> None:
+        result.absorb(batch)
+        result.play_seconds = time.perf_counter() - began - result.start_seconds
+        self._tell(Progress(self._index, batch.totals.game_ms, batch.totals.score))
+        if batch.trace:
+            self._tell(Traced(self._index, batch.trace))
+
+    async def _serve(self, stage: Stage, asker: Asker | None, batch: Batch) -> list[dict[str, Any]]:
+        """Gives the engine's answer, if the page has to wait for one."""
         setup = self._spec.setup
         match batch.need:
-            case "decision" if asker:
+            case "plan" if asker and self._spec.live:
+                asker.send_off(batch)
+            case "decision" | "plan" if asker:
                 deciding = asker.decide(batch)
                 answer = await unless(self._spec.remote, lambda it: it.stopped or it.taken_over, deciding)
-                return answer or {"action": None}
+                return [answer or no_answer(batch)]
             case "input":
                 await stage.strike(batch.strokes)
             case "resume":
@@ -126,7 +131,7 @@ class Episode:
                 self._tell(Picture(self._index, batch.at_ms, await stage.tab.screenshot("jpeg")))
             case "navigation":
                 await stage.follow_navigation()
-        return None
+        return []
 
     def _explain(self, error: Exception) -> str:
         player = self._spec.player
@@ -137,6 +142,13 @@ class Episode:
         of_profile = isinstance(player, Player) and error.script in (*PROFILE_SCRIPTS, "engine")
         source = player.source if isinstance(player, Player) and of_profile else self._spec.setup.source
         return f"{source}: {error}"
+
+
+async def _run(stage: Stage, answers: list[dict[str, Any]], orders: dict[str, Any] | None) -> Batch:
+    try:
+        return Batch.model_validate(await stage.call("run", answers, orders))
+    except ValidationError:
+        raise EpisodeFailed("The page has tampered with the tick loop.") from None
 
 
 def _does_not_compile(error: Exception) -> bool:

@@ -57,8 +57,10 @@ class Meter:
         return results
 
     def scores(self, player: Player, seeds: Sequence[int], lags: Sequence[int] = ()) -> Scores:
-        """With `lags`, a seed's score is its mean over them."""
-        players = [replace(player, pacing=Pacing.lagged(lag)) for lag in lags] or [player]
+        """With `lags`, a seed's score is its mean over them, by the version's plan if it has one."""
+        players = [replace(player, pacing=Pacing.lagged(lag, plan=player.profile.plan)) for lag in lags] or [
+            player
+        ]
         results = self.play(players, seeds)
         count = len(players)
         groups = (results[start : start + count] for start in range(0, len(results), count))
@@ -104,7 +106,7 @@ def measure(
     listener(Status("random play"))
     random = meter.scores(replace(player, engine=RANDOM), seeds)
     realtime = None
-    if lag_ms or player.profile.lag_aware:
+    if lag_ms or player.profile.lag_aware or player.profile.plan:
         known = before.realtime.lag_points if before and before.realtime and not lag_ms else None
         lags = known or lag_points(*lag_ms or DEFAULT_LAG_MS)
         listener(Status(f"lags of {', '.join(map(str, lags))} ms"))

@@ -7,7 +7,7 @@ from ibgamer.errors import BadInput
 from ibgamer.games.definition import Definition
 from ibgamer.games.game import Game
 from ibgamer.games.inputs import Action
-from ibgamer.games.profile import Profile
+from ibgamer.games.profile import Plan, Profile
 from ibgamer.play.engines import Engine
 
 MIN_PAUSED_TICK_MS = 32
@@ -22,10 +22,20 @@ class Pacing:
     """Simulated: the range of the lag. Live: the first is the earliest that an input lands."""
     tick_ms: int | None = None
     """In place of the profile's."""
+    plan: Plan | None = None
+    """Each question is about several moments ahead. It needs one of the two clocks of real time."""
+    plan_every_ms: int | None = None
+    """Between questions. By default, the next goes as soon as the last is answered."""
+
+    def __post_init__(self) -> None:
+        if self.plan and self.clock == "paused":
+            raise BadInput("A plan is for real time. Add --realtime, or simulate it with --latency 300.")
+        if self.plan_every_ms and not self.plan:
+            raise BadInput("--plan-every needs a plan. Add --plan 8x50, with --realtime or --latency.")
 
     @classmethod
-    def lagged(cls, low: int, high: int | None = None) -> "Pacing":
-        return cls("simulated", (low, low if high is None else high))
+    def lagged(cls, low: int, high: int | None = None, plan: Plan | None = None) -> "Pacing":
+        return cls("simulated", (low, low if high is None else high), plan=plan)
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,11 @@ class Player:
             profile, source = game.profile(version), str(game.profile_path(version))
         if engine.built_in == "teacher" and not profile.teacher:
             raise BadInput(f"{source} has no teacher (its rules as code). Train it, or try --engine random.")
+        if pacing and (plan := pacing.plan) and "slots" not in profile.extractor:
+            raise BadInput(
+                f"{source} cannot play a plan: its extractor gives no `slots`. "
+                f"`ibgamer train {game.reference} --plan {plan.slots}x{plan.slot_ms}` adds them."
+            )
         engine = engine.ready(game, profile)
         seconds = seconds or game.definition.budgets.game_seconds
         return cls(profile, source, engine, seconds, pacing or Pacing(), version)
@@ -69,13 +84,16 @@ class Player:
 
     def config(self, definition: Definition, seed: int, show_state: bool) -> dict[str, Any]:
         profile, scorer = self.profile, None if definition.score.expression else self.scorer
+        plan = self.pacing.plan
         return {
             "policy": policy_config(profile, self.engine, seed if definition.seedable else 1)
             | {
                 "engineSeed": seed,
                 "wander": self.wander,
                 "scoreFromState": not definition.score.expression,
-                "showState": show_state or self.engine.decide is not None,
+                "showState": show_state or self.engine.decide is not None or plan is not None,
+                "slots": plan and plan.slots,
+                "onChange": profile.decide_on == "change" and not plan,
                 "scorer": scorer and {"extractor": scorer.extractor, "params": _values(scorer)},
             },
             "actions": [_action(action) for action in profile.actions],
@@ -84,9 +102,12 @@ class Player:
                 "tickMs": self.tick_ms,
                 "minLagMs": self.pacing.lag_ms[0],
                 "maxLagMs": self.pacing.lag_ms[1],
-                "lagAware": profile.lag_aware,
+                # A plan's answers wait for their slots, so it is taken up as soon as it arrives.
+                "lagAware": profile.lag_aware and not plan,
                 "seed": seed,
             },
+            "plan": plan
+            and {"slots": plan.slots, "slotMs": plan.slot_ms, "everyMs": self.pacing.plan_every_ms},
             "maxHoldMs": profile.max_hold_ms,
             "budgetMs": round(self.seconds * 1000),
             "maxScore": definition.score.max,
@@ -114,7 +135,8 @@ def _values(profile: Profile) -> dict[str, float]:
 
 
 def _action(action: Action) -> dict[str, Any]:
-    return {"id": action.id, "keys": action.keys or [], "touch": action.touch, "points": _parts(action, dict)}
+    pointing = {"touch": action.touch, "points": _parts(action, dict), "aims": bool(_parts(action, str))}
+    return {"id": action.id, "keys": action.keys or [], **pointing}
 
 
 def _parts(action: Action, kind: type) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ibgamer import settings
 from ibgamer.browser.find import wants_window
@@ -15,6 +15,7 @@ from ibgamer.errors import CannotRun, warn
 from ibgamer.files import require_folder, write_json
 from ibgamer.games.configs import find_config, live_floor_ms
 from ibgamer.games.game import Game
+from ibgamer.games.profile import Plan, Profile
 from ibgamer.games.record import plain_number
 from ibgamer.play.changes import page_mismatch
 from ibgamer.play.engines import RULES, Engine, EngineDown
@@ -41,6 +42,9 @@ class PlayOptions:
     tick_ms: int | None = None
     lag_ms: tuple[int, int] | None = None
     realtime: bool = False
+    plan: Plan | Literal["off"] | None = None
+    """By default, the version's own, in real time."""
+    plan_every_ms: int | None = None
     watch: bool = False
     draw: bool = False
     headed: bool = False
@@ -69,6 +73,7 @@ class PlayReport:
             "clock": self.player.pacing.clock,
             "lagMs": list(self.player.pacing.lag_ms),
             "tickMs": self.player.tick_ms,
+            "plan": plan.to_json() if (plan := self.player.pacing.plan) else None,
             "mean": plain_number(mean_score(self.results)),
             "pageChanged": self.page_changed,
             "episodes": [
@@ -92,15 +97,15 @@ def choose_player(game: Game, options: PlayOptions) -> Player:
     config = find_config(game, engine.name, live)
     version = options.version or (config and config.version) or game.active_version()
     profile = game.profile(version) if version else None
+    plan = _plan(options, profile)
     if live:
         floor = live_floor_ms(config, profile) if profile else 0
-        pacing = Pacing("live", options.lag_ms or (floor, floor), options.tick_ms)
-        if engine is RULES and profile and not config and not profile.lag_aware:
+        pacing = Pacing("live", options.lag_ms or (floor, floor))
+        if engine is RULES and profile and not (config or profile.lag_aware or plan):
             warn(f"v{version} of {game.id} is not lag-aware, so it may play worse in real time.")
     else:
-        pacing = Pacing(
-            "simulated" if options.lag_ms else "paused", options.lag_ms or (0, 0), options.tick_ms
-        )
+        pacing = Pacing("simulated" if options.lag_ms else "paused", options.lag_ms or (0, 0))
+    pacing = replace(pacing, tick_ms=options.tick_ms, plan=plan, plan_every_ms=options.plan_every_ms)
     return Player.of(game, engine, version, options.seconds, pacing)
 
 
@@ -147,6 +152,13 @@ def play(game: Game, options: PlayOptions, pool: Pool, listener: Listener = igno
     videos = None if report.stopped else options.record
     report.videos = [videos and path and _film(game, path, videos, pool, listener) for path in report.replays]
     return report
+
+
+def _plan(options: PlayOptions, profile: Profile | None) -> Plan | None:
+    if options.plan:
+        return None if options.plan == "off" else options.plan
+    blind = options.engine.built_in in ("random", "idle")
+    return profile.plan if profile and (options.realtime or options.lag_ms) and not blind else None
 
 
 def _spec(setup: Setup, player: Player, seed: int, options: PlayOptions) -> EpisodeSpec:

@@ -31,24 +31,24 @@ class Steering:
         finally:
             casting.cancel()
 
-    async def orders(self, steps: int) -> dict[str, Any]:
-        """`Orders` of perception/runtime/loop/remote.js, for a game that has made this many steps."""
+    async def orders(self) -> dict[str, Any]:
+        """`Orders` of perception/runtime/loop/remote.js."""
         remote = self._remote
         if not remote.paused:
             self._pause_at = 0
-        elif steps >= self._pause_at and remote.take_step():
-            self._pause_at = steps + 1
         return {
             "pauseAt": self._pause_at if remote.paused else None,
             "person": remote.taken_over,
             "hands": [await self._hands(hands) for hands in remote.take_hands()],
         }
 
-    async def stand_still(self) -> None:
+    async def stand_still(self, steps: int) -> None:
         """No call to the page is under way meanwhile, so no watchdog is counting."""
         remote = self._remote
         await self._screencast.freeze()
         await remote.until(lambda: not remote.paused or remote.stopped or remote.wants_step)
+        if remote.take_step():
+            self._pause_at = steps + 1
         self._screencast.thaw()
 
     async def _hands(self, hands: Hands) -> dict[str, Any]:

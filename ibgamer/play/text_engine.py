@@ -14,6 +14,11 @@ from ibgamer.play.systemone import Server
 
 _TIE = 1e-6
 _SUM_TOLERANCE = 0.02 + _TIE
+_PLAN = """
+
+You are planning ahead. `game.slots` lists the game as it is predicted to be at {count} moments, in order. \
+This question is about slot {slot} alone, `game.slots[{index}]`, which is {ms} ms from now. Apply the \
+rules to that entry as if it were the whole state."""
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,18 @@ class TextEngine:
 
     def engine(self) -> Engine:
         self.server.prepare()
-        return Engine(self.name, self._decide)
+        return Engine(self.name, self._decide, plan=self._plan)
 
     def _decide(self, question: Question) -> Answer:
         return self._ask(question, {"action": ""}, [question.state])[0]
+
+    def _plan(self, question: Question) -> list[Answer]:
+        count = len(question.slots_ms)
+        additions = {
+            f"slot{index + 1}": _PLAN.format(count=count, slot=index + 1, index=index, ms=ms)
+            for index, ms in enumerate(question.slots_ms)
+        }
+        return self._ask(question, additions, question.state["slots"])
 
     def _ask(self, question: Question, additions: dict[str, str], states: Sequence[Any]) -> list[Answer]:
         """`additions` to the instructions, by the name of each question; `states` are what each is about."""

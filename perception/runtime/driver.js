@@ -153,13 +153,13 @@ export class Driver {
   }
 
   /**
-   * @param {import("./loop/loop.js").Answer | null} answer
+   * @param {import("./loop/loop.js").Answer[]} answers
    * @param {import("./loop/remote.js").Orders | null} orders
    */
-  async run(answer, orders) {
+  async run(answers, orders) {
     const { clock, pacer } = this.#stage;
-    if (answer && !this.#live && realNow() - this.#returnedAt > QUICK_ANSWER_MS) pacer?.resume();
-    const batch = await this.#loop?.run(answer, orders);
+    if (answers.length && !this.#live && realNow() - this.#returnedAt > QUICK_ANSWER_MS) pacer?.resume();
+    const batch = await this.#loop?.run(answers, orders);
     this.#returnedAt = realNow();
     // The real input that the clock halted for may lead to another halt.
     if (batch?.need === "input" && batch.need === String(clock.halted?.need)) clock.halted = null;

@@ -1,13 +1,18 @@
 """A stand-in for the hosted Jev service, on loopback. A function makes its choices."""
 
+import contextlib
 import json
 import re
 import socket
+import sys
 import threading
+import traceback
 import uuid
 from collections import deque
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, Self
 
 from ibgamer.files import nesting
 
@@ -28,8 +33,8 @@ class Fault:
     """With neither this nor `answer` nor `hang_up`, the request is only delayed."""
     body: object = field(default_factory=dict)
     """JSON, or bytes as they are."""
-    headers: dict = field(default_factory=dict)
-    answer: dict | None = None
+    headers: dict[str, object] = field(default_factory=dict)
+    answer: dict[str, object] | None = None
     """Fields that replace those of each true answer."""
     delay: float = 0
     hang_up: bool = False
@@ -38,14 +43,21 @@ class Fault:
 @dataclass
 class Request:
     path: str
-    headers: dict
-    body: object
+    headers: dict[str, str]
+    body: Any
     connection: int
 
 
 class Refused(Exception):
-    def __init__(self, status, detail):
+    def __init__(self, status: int, detail: object) -> None:
         self.status, self.detail = status, detail
+
+
+class _Http(ThreadingHTTPServer):
+    def handle_error(self, *_: object) -> None:
+        """A client may hang up on a late answer. Anything else is a mistake in `decide`, and is shown."""
+        if not isinstance(sys.exception(), OSError):
+            traceback.print_exc()
 
 
 class StandIn:
@@ -55,46 +67,52 @@ class StandIn:
     them. Each request takes the next of `faults` (None is no fault); after those it gets `outage`, if any.
     """
 
-    def __init__(self, decide, *, delay=0, key=None, models=MODELS):
+    def __init__(
+        self,
+        decide: Callable[[Any, Any], str],
+        *,
+        delay: float | Callable[[], float] = 0,
+        key: str | None = None,
+        models: Mapping[str, str] = MODELS,
+    ) -> None:
         self.decide, self.delay, self.key, self.models = decide, delay, key, models
-        self.faults = deque()
-        self.outage = None
-        self.requests = []
+        self.faults: deque[Fault | None] = deque()
+        self.outage: Fault | None = None
+        self.requests: list[Request] = []
         self._closing = threading.Event()
-        self._connections = set()
+        self._connections: set[socket.socket] = set()
         stand_in = self
 
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
             disable_nagle_algorithm = True
 
-            def do_POST(self):
+            def do_POST(self) -> None:
                 stand_in._serve(self)
 
-            def do_GET(self):
+            def do_GET(self) -> None:
                 stand_in._serve(self)
 
-            def log_message(self, *_):
+            def log_message(self, *_: object) -> None:
                 pass
 
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self._http.handle_error = lambda *_: None
+        self._http = _Http(("127.0.0.1", 0), Handler)
         self.base_url = f"http://127.0.0.1:{self._http.server_port}"
         self.url = f"{self.base_url}/v1/systemone"
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self._closing.set()
         self._http.shutdown()
         self._http.server_close()
         for connection in self._connections.copy():
-            if connection.fileno() >= 0:
+            with contextlib.suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
 
-    def _serve(self, handler):
+    def _serve(self, handler: BaseHTTPRequestHandler) -> None:
         self._connections.add(handler.connection)
         data = handler.rfile.read(int(handler.headers.get("Content-Length", 0)))
         headers = {name.lower(): value for name, value in handler.headers.items()}
@@ -117,7 +135,7 @@ class StandIn:
         handler.end_headers()
         handler.wfile.write(data)
 
-    def _reply(self, request, fault):
+    def _reply(self, request: Request, fault: Fault) -> object:
         if self.key and request.headers.get("authorization") != f"Bearer {self.key}":
             raise Refused(401, "Invalid API key")
         if request.path == "/v1/models":
@@ -135,7 +153,7 @@ class StandIn:
         usage = {"input_tokens": _tokens(body), "output_tokens": len(answers)}
         return {"model": self.models[body["model"]], "answers": answers, "usage": usage}
 
-    def _answer(self, name, question, state):
+    def _answer(self, name: str, question: Any, state: Any) -> dict[str, object]:
         state = state.get("game", state) if isinstance(state, dict) else state
         if slot := re.fullmatch(r"slot(\d+)", name):
             state = state["slots"][int(slot[1]) - 1]
@@ -152,8 +170,8 @@ class StandIn:
         }
 
 
-def _parsed(data):
-    def refuse(constant):
+def _parsed(data: bytes) -> Any:
+    def refuse(constant: str) -> None:
         raise ValueError(constant)
 
     try:
@@ -162,11 +180,11 @@ def _parsed(data):
         return None
 
 
-def _tokens(value):
+def _tokens(value: object) -> int:
     return len(json.dumps(value)) // _CHARACTERS_A_TOKEN
 
 
-def _validated(request):
+def _validated(request: Request) -> dict[str, Any]:
     """Of the kinds of question, it answers only `choice`."""
     body = request.body
     if not request.headers.get("content-type", "").startswith("application/json"):
@@ -175,7 +193,7 @@ def _validated(request):
         raise Refused(413, "Request body too large")
     if not isinstance(body, dict) or nesting(body) > 64:
         raise Refused(400, "The body must be a JSON object of at most 64 levels, with finite numbers")
-    for name, kinds in {"model": str, "state": (str, dict, list), "questions": dict}.items():
+    for name, kinds in (("model", (str,)), ("state", (str, dict, list)), ("questions", (dict,))):
         if not isinstance(body.get(name), kinds) or body.get("questions") == {}:
             raise Refused(422, [{"loc": ["body", name], "msg": "Field required", "type": "missing"}])
     for name, question in body["questions"].items():

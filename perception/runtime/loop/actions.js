@@ -9,6 +9,7 @@ import { FRAME_MS } from "../clock/clock.js";
  * @property {string} id
  * @property {string[]} keys
  * @property {boolean} touch
+ * @property {boolean} aims some of its parts are expressions
  * @property {{click?: Point, pointer?: Point, move?: Point, from?: Point, to?: Point, look?: any}} points
  */
 
@@ -19,6 +20,16 @@ const MAX_LOOK = 10000;
 /** @param {number} value @param {number} low @param {number} high */
 function within(value, low, high) {
   return Math.min(high, Math.max(low, value));
+}
+
+/** Whether choosing it while it is in force does something. @param {Action} action */
+export function firesAgain({ aims, points }) {
+  return aims || Boolean(points.click || points.look || points.from);
+}
+
+/** Whether it only lets go of what `held` holds. @param {Action} action @param {Action} [held] */
+export function releases({ keys, aims, points }, held) {
+  return !aims && !Object.keys(points).length && keys.every((key) => held?.keys.includes(key));
 }
 
 /** @param {Action} action @param {Action["points"]} [aimed] @returns {{afterMs: number, input: Input}[]} */

@@ -14,8 +14,16 @@ import { Trace } from "./trace.js";
 /** @import { Observation, Reader } from "./reader.js" */
 /** @typedef {{atMs: number, input?: Input, resume?: true}} Scheduled */
 /** @typedef {{need: string, [detail: string]: unknown}} Need */
-/** @typedef {{action: number | null, probabilities?: number[]}} Answer */
 /** @typedef {ReturnType<typeof startingPosition>} Position */
+
+/**
+ * @typedef {object} Answer
+ * @property {number} question its number
+ * @property {number | null} action in plan mode, the first slot's
+ * @property {number[]} [probabilities]
+ * @property {number[]} [plan] an action for each slot
+ * @property {number} tookMs the engine's own time
+ */
 
 /**
  * @typedef {object} LoopConfig
@@ -29,6 +37,7 @@ import { Trace } from "./trace.js";
  */
 
 const BATCH_MS = 200;
+const AWAITING_BATCH_MS = 20;
 const BATCH_CHARACTERS = 4_000_000;
 const OBSERVATIONS_PER_MARK = 100;
 const DRAWN_BEFORE_PICTURE_MS = 100;
@@ -87,19 +96,21 @@ export class Loop {
   }
 
   /**
-   * @param {Answer | null} answer to the last decision that was needed
+   * @param {Answer[]} answers to questions that earlier calls stopped for
    * @param {import("./remote.js").Orders | null} orders
    */
-  async run(answer, orders) {
+  async run(answers, orders) {
     await this.stopIdling();
-    if (answer && "answer" in this.player) {
-      await this.player.answer(answer.action, this.position);
-      this.#trace.answer(0, { ...answer, tookMs: this.#tookMs });
+    for (const answer of answers) {
+      await /** @type {Player} */ (this.player).answer(answer, Math.ceil(this.#nowMs), this.position);
+      const { question, action, probabilities, plan, tookMs } = answer;
+      this.#trace.answer(question, { action, probabilities, plan, tookMs: plan ? tookMs : this.#tookMs });
     }
     if (orders) this.#remote?.take(orders, Math.ceil(this.#nowMs));
-    const need = await this.#untilNeed(realNow() + (this.#remote?.batchMs ?? BATCH_MS));
+    const batchMs = this.player.awaitsAnswers ? AWAITING_BATCH_MS : (this.#remote?.batchMs ?? BATCH_MS);
+    const need = await this.#untilNeed(realNow() + batchMs);
     if (need.need === "decision" && this.#config.live) this.#idle();
-    return { ...need, ...this.#report(), trace: this.#trace.take(need.need === "end") };
+    return { ...need, ...this.#report(), trace: this.#trace.take(["end", "navigation"].includes(need.need)) };
   }
 
   async stopIdling() {
@@ -124,7 +135,7 @@ export class Loop {
       if (picturesAtMs.length) stage.drawing.resting = !(pictureMs - DRAWN_BEFORE_PICTURE_MS <= dueMs);
       const due = position.zero + (picture ? pictureMs : dueMs);
       // A frame at a time when the driver may have news, which must not wait for a long tick.
-      const target = this.#remote ? Math.min(due, stage.clock.nextFrame) : due;
+      const target = this.#remote || this.player.awaitsAnswers ? Math.min(due, stage.clock.nextFrame) : due;
       if (!(await stage.runTo(target))) return /** @type {Need} */ (stage.clock.halted);
       let need;
       if (target < due) need = undefined;
@@ -177,7 +188,7 @@ export class Loop {
     if (this.#config.trace) this.#askedAt = realNow();
     const need = await this.player.follow(seen, position);
     this.#tally(seen);
-    if (this.#config.trace) this.#addToTrace(seen, need?.need === "decision");
+    if (this.#config.trace) this.#addToTrace(seen, /** @type {number | undefined} */ (need?.question));
     return need;
   }
 
@@ -193,15 +204,24 @@ export class Loop {
     position.reading = reading;
   }
 
-  /** @param {Observation} seen @param {boolean} unanswered */
-  #addToTrace(seen, unanswered) {
-    const { lagMs, outcome } = this.player;
-    const { state, action, probabilities } = /** @type {import("../sandbox/policy.js").Outcome} */ (outcome);
+  /** @param {Observation} seen @param {number} [question] that the driver has yet to answer */
+  #addToTrace(seen, question) {
+    const { lagMs, info, outcome } = this.player;
+    const { state, action, probabilities, plan } = /** @type {import("../sandbox/policy.js").Outcome} */ (
+      outcome
+    );
     const raw = this.#config.traceRaw ? seen.raw : "null";
     const byPerson = /** @type {Player["state"]} */ (this.player.state).person || undefined;
-    const decision = { state, action, probabilities, byPerson, tookMs: this.#tookMs };
-    const step = { gameMs: this.position.observedMs, lagMs, raw, reading: seen.reading, ...decision };
-    this.#trace.add(step, unanswered ? 0 : undefined);
+    const decision = {
+      state,
+      action,
+      probabilities,
+      plan: question === undefined ? plan : undefined,
+      byPerson,
+      tookMs: this.#tookMs,
+    };
+    const step = { gameMs: this.position.observedMs, lagMs, info, raw, reading: seen.reading, ...decision };
+    this.#trace.add(step, question);
   }
 
   #idle() {

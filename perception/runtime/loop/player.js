@@ -1,6 +1,7 @@
 // Decides what follows each observation, by asking the sandbox or the driver.
 import { realNow, stringify } from "../native.js";
-import { inputsFor } from "./actions.js";
+import { firesAgain, inputsFor } from "./actions.js";
+import { Planner } from "./planner.js";
 import { readScore } from "./reader.js";
 import { subStepMs, timingFor } from "./timing.js";
 
@@ -8,7 +9,7 @@ import { subStepMs, timingFor } from "./timing.js";
 /** @import { Sandbox } from "../sandbox/client.js" */
 /** @import { Outcome, PolicyConfig } from "../sandbox/policy.js" */
 /** @import { Action } from "./actions.js" */
-/** @import { Need, Position } from "./loop.js" */
+/** @import { Answer, Need, Position } from "./loop.js" */
 /** @import { Observation } from "./reader.js" */
 
 /**
@@ -16,6 +17,7 @@ import { subStepMs, timingFor } from "./timing.js";
  * @property {PolicyConfig} policy
  * @property {Action[]} actions
  * @property {import("./timing.js").TimingConfig} timing
+ * @property {import("./planner.js").PlanConfig | null} plan
  * @property {number} maxHoldMs
  * @property {number} budgetMs
  * @property {number | null} maxScore
@@ -44,11 +46,14 @@ export class Player {
   };
   /** The last observation's outcome, for a trace. @type {Outcome} */
   outcome = {};
+  /** In plan mode, what the extractor was last told, as JSON. @type {string | undefined} */
+  info;
   #question = { atMs: 0, lagMs: 0, realMs: 0 };
   #config;
   #sandbox;
   #journal;
   #timing;
+  #planner;
 
   /** @param {PlayerConfig} config @param {Sandbox} sandbox @param {Journal} journal @param {any} carried */
   constructor(config, sandbox, journal, carried) {
@@ -58,6 +63,13 @@ export class Player {
     // A new document has seen no key go down, so no action is in force.
     Object.assign(this.state, carried, { action: -1 });
     this.#timing = timingFor(config.timing, this.state.recent);
+    this.#planner =
+      config.plan && new Planner(config, this.#timing, sandbox, (outcome) => this.#note(outcome));
+  }
+
+  /** Whether time passes while the driver works on its answers. */
+  get awaitsAnswers() {
+    return this.#config.timing.clock === "live" && this.#planner?.awaitsAnswers === true;
   }
 
   /** What the extractor was last told. */
@@ -75,12 +87,18 @@ export class Player {
     const lagMs = this.#timing.lag(nowMs);
     this.#question = { atMs: nowMs, lagMs, realMs: timing.clock === "live" ? realNow() : 0 };
     const error = seen.readError === undefined ? "" : `"readError":${stringify(seen.readError)},`;
+    if (this.#planner) {
+      await this.#planner.receive(nowMs);
+      this.info = stringify(this.#planner.info(nowMs, lagMs));
+    }
+    const info = this.info ?? `{"lagMs":${lagMs},"nowMs":${nowMs}}`;
     const decide = stops || state.person ? "never" : this.#whenToDecide(nowMs);
-    const question = `{"decide":"${decide}","info":{"lagMs":${lagMs},"nowMs":${nowMs}},${error}"raw":${seen.raw}}`;
+    const question = `{"decide":"${decide}","info":${info},${error}"raw":${seen.raw}}`;
     /** @type {Outcome} */
     const outcome = await this.#sandbox.call(question);
     this.#record(outcome);
-    if (!error && outcome.errors?.[0][0] !== "extractor") state.states++;
+    // In plan mode, only a frame that is asked about is checked for its slots.
+    if (!error && outcome.errors?.[0][0] !== "extractor" && (!this.#planner || outcome.due)) state.states++;
     if (outcome.reading) readScore({ over: outcome.reading.over, score: outcome.reading.score }, seen);
 
     if (maxScore !== null && seen.score >= maxScore) return { need: "end", ended: "won" };
@@ -90,23 +108,36 @@ export class Player {
     if (outcome.due) state.repeats = outcome.unchanged && state.action >= 0 ? state.repeats + 1 : 0;
     if (resumes) {
       state.resumes++;
-      state.action = -1;
+      this.handOver(state.person);
       position.queue.push({ atMs: nowMs, input: { keys: [], pointer: null } }, { atMs: nowMs, resume: true });
     } else if (state.person) {
       position.nextMs = nowMs + timing.tickMs;
       state.steps++;
-    } else if (!outcome.due) position.nextMs = nowMs + subStepMs(timing.tickMs);
+    } else if (this.#planner) return this.#plan(this.#planner, outcome, position);
+    else if (!outcome.due) position.nextMs = nowMs + subStepMs(timing.tickMs);
     else if (outcome.asked && policy.engine === "host" && outcome.action === undefined) {
       const held = this.#config.actions[state.action]?.id;
-      return { need: "decision", state: outcome.state, lagMs, held, repeats: state.repeats };
+      return {
+        need: "decision",
+        question: state.steps,
+        state: outcome.state,
+        lagMs,
+        held,
+        repeats: state.repeats,
+      };
     } else this.#act(outcome, position);
   }
 
-  /** Takes the driver's answer. @param {number | null} action @param {Position} position */
-  async answer(action, position) {
+  /** Takes the driver's answer. @param {Answer} answer @param {number} nowMs @param {Position} position */
+  async answer({ question, action, plan, tookMs }, nowMs, position) {
+    if (this.#planner) {
+      for (const chosen of this.#planner.answer(question, plan ?? null, Math.ceil(tookMs), nowMs))
+        this.#count(chosen);
+      return this.#playPlan(this.#planner, nowMs, position);
+    }
     /** @type {Outcome} */
     let outcome = { ...this.outcome, errors: undefined, stripped: undefined, action: action ?? undefined };
-    if (action !== null && Object.keys(this.#config.policy.actions[action].aims).length) {
+    if (action !== null && this.#config.actions[action].aims) {
       outcome = { ...outcome, ...(await this.#sandbox.call(stringify({ chosen: action }))) };
     }
     this.#record(outcome);
@@ -116,12 +147,14 @@ export class Player {
   /** All keys are about to be released. @param {boolean} person */
   handOver(person) {
     Object.assign(this.state, { person, action: -1 });
+    this.#planner?.reset();
   }
 
   /** @param {number} nowMs */
   #whenToDecide(nowMs) {
     const { action, decidedMs } = this.state;
     const { policy, maxHoldMs } = this.#config;
+    if (this.#planner) return this.#planner.whenToDecide(nowMs);
     if (action < 0 && policy.engine !== "idle") return "first";
     return policy.onChange && this.state.steps && nowMs - decidedMs < maxHoldMs ? "changed" : "due";
   }
@@ -129,34 +162,79 @@ export class Player {
   /** @param {Outcome} outcome */
   #record(outcome) {
     this.outcome = outcome;
+    this.#note(outcome);
+  }
+
+  /** @param {Outcome} outcome */
+  #note(outcome) {
     for (const [script, message] of outcome.errors ?? []) this.#journal.note(`${script}-error`, message);
     for (const key of outcome.stripped ?? []) this.#journal.note("stripped", key);
+  }
+
+  /** @param {Planner} planner @param {Outcome} outcome @param {Position} position @returns {Promise<Need | undefined>} */
+  async #plan(planner, outcome, position) {
+    const { state } = this;
+    const { atMs, lagMs, realMs } = this.#question;
+    const question = state.steps;
+    const forDriver = outcome.plan?.includes(-1);
+    if (outcome.due) state.steps++;
+    if (outcome.asked) {
+      state.asked++;
+      planner.ask(question, atMs, lagMs, outcome);
+    }
+    if (outcome.asked && !forDriver) {
+      const plan = planner.answer(question, null, realMs && Math.ceil(realNow() - realMs), atMs);
+      for (const chosen of plan) this.#count(chosen);
+      outcome.action = plan[0] ?? undefined;
+    }
+    await this.#playPlan(planner, atMs, position);
+    if (forDriver) return { need: "plan", question, state: outcome.state, lagMs };
+  }
+
+  /** @param {Planner} planner @param {number} nowMs @param {Position} position */
+  async #playPlan(planner, nowMs, position) {
+    for (const { action, aimed } of await planner.advance(nowMs, position)) {
+      this.#send(action, aimed, Math.max(nowMs, position.queue.at(-1)?.atMs ?? 0), position);
+    }
   }
 
   /** @param {Outcome} outcome @param {Position} position */
   #act({ asked, action, aimed }, position) {
     const { state } = this;
-    const { actions, policy, timing } = this.#config;
+    const { policy, timing } = this.#config;
     const { atMs, lagMs, realMs } = this.#question;
     let busyMs = asked ? this.#timing.landing(lagMs, realMs && Math.ceil(realNow() - realMs)) : 0;
     if (asked) state.asked++;
     if (action !== undefined) {
-      const chosen = actions[action];
-      const { click, look, from } = chosen.points;
-      if (action !== state.action || aimed || click || look || from) {
-        const landsMs = atMs + busyMs;
-        for (const { afterMs, input } of inputsFor(chosen, aimed)) {
-          position.queue.push({ atMs: landsMs + afterMs, input });
-          busyMs = landsMs + afterMs - atMs;
-        }
-      }
-      if (action !== state.action) state.repeats = 0;
-      state.action = action;
-      state.actions[chosen.id] = (Object.hasOwn(state.actions, chosen.id) ? state.actions[chosen.id] : 0) + 1;
+      busyMs = this.#send(action, aimed, atMs + busyMs, position) - atMs;
+      this.#count(action);
     }
     const tickMs = policy.onChange ? subStepMs(timing.tickMs) : timing.tickMs;
     position.nextMs = atMs + Math.max(tickMs, busyMs) + this.#timing.overhead(state.steps);
     state.decidedMs = atMs;
     state.steps++;
+  }
+
+  /**
+   * @param {number} action @param {Outcome["aimed"]} aimed @param {number} landsMs @param {Position} position
+   * @returns {number} when its last input lands
+   */
+  #send(action, aimed, landsMs, position) {
+    const { state } = this;
+    const chosen = this.#config.actions[action];
+    if (action === state.action && !firesAgain(chosen)) return landsMs;
+    if (action !== state.action) state.repeats = 0;
+    state.action = action;
+    const inputs = inputsFor(chosen, aimed);
+    for (const { afterMs, input } of inputs) position.queue.push({ atMs: landsMs + afterMs, input });
+    return landsMs + inputs[inputs.length - 1].afterMs;
+  }
+
+  /** @param {number | null} action */
+  #count(action) {
+    if (action === null) return;
+    const { actions } = this.state;
+    const { id } = this.#config.actions[action];
+    actions[id] = (Object.hasOwn(actions, id) ? actions[id] : 0) + 1;
   }
 }

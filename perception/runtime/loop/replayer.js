@@ -12,6 +12,8 @@ export class Replayer {
   state = { run: 0, used: 1, input: 0 };
   outcome = {};
   lagMs = 0;
+  info = undefined;
+  awaitsAnswers = false;
   #script;
 
   /** @param {Script} script @param {any} carried */

@@ -33,6 +33,7 @@ async function serve(channel) {
         policy = new Policy(request.load, scripts);
         await policy.compile(request.carried);
       }
+      if (request.state !== undefined) policy?.recall(request.state);
       if (request.info) answer = await policy?.step(request);
       else if (request.chosen !== undefined) answer = await policy?.aim(request.chosen);
       else if (request.label) answer = await policy?.label(request.label);

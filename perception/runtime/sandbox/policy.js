@@ -2,6 +2,7 @@
 import { turn } from "../clock/turns.js";
 import { describe, parse, stringify } from "../native.js";
 import { fnv1a, Stream, streamStart } from "../random.js";
+import { coordinates, slotsOf, weightsOf } from "./answers.js";
 import { guard, withoutCounters } from "./guard.js";
 import { heaviest, Mlp, normalised } from "./mlp.js";
 import { Scorer } from "./scorer.js";
@@ -23,6 +24,7 @@ const MAX_STATE_CHARACTERS = 200_000;
  * @property {number} seed for the scripts' randomness
  * @property {number} engineSeed for the random engine's
  * @property {boolean} onChange
+ * @property {number | null} [slots] how many moments a question is about, in plan mode
  * @property {boolean} scoreFromState
  * @property {boolean} showState
  * @property {{extractor: string, params: Record<string, number>} | null} [scorer] see scorer.js
@@ -43,6 +45,7 @@ const MAX_STATE_CHARACTERS = 200_000;
  * @property {boolean} [asked]
  * @property {number} [action] an index into the actions
  * @property {number[]} [probabilities] of each action
+ * @property {(number | null)[]} [plan] an action for each slot: -1 is for the driver to choose, null is no answer
  * @property {Record<string, any>} [aimed] what the action's expressions gave
  * @property {string} [state] JSON
  * @property {{over: boolean, score: unknown}} [reading]
@@ -144,6 +147,7 @@ export class Policy {
     if (signature && signature === this.#signature) outcome.unchanged = true;
     this.#signature = signature;
     outcome.due = true;
+    if (extracted && this.#config.slots) return this.#plan(this.#config.slots, question, outcome);
     if (
       !extracted ||
       (question.decide !== "first" && this.#compiled.askWhen && !(await this.#asks(outcome)))
@@ -155,6 +159,35 @@ export class Policy {
     await turn();
     if (outcome.action === undefined) return outcome;
     return this.aim(outcome.action, outcome);
+  }
+
+  /** Decides each slot as if it were the whole state. @param {number} count @param {Question} question @param {Outcome} outcome */
+  async #plan(count, { decide }, outcome) {
+    let slots;
+    try {
+      slots = slotsOf(this.#state, count);
+    } catch (error) {
+      failed(outcome, "extractor", error);
+      return outcome;
+    }
+    outcome.plan = [];
+    for (const [slot, state] of slots.entries()) {
+      this.recall(state);
+      const { probabilities } = outcome;
+      const asks = (decide === "first" && !slot) || !this.#compiled.askWhen || (await this.#asks(outcome));
+      const unchosen = this.#config.engine === "host" ? -1 : null;
+      outcome.plan.push(asks ? (this.#choose(outcome) ?? unchosen) : null);
+      outcome.asked ||= asks;
+      if (slot) outcome.probabilities = probabilities;
+      await turn();
+    }
+    return outcome;
+  }
+
+  /** Makes a state that was guarded earlier the one that scripts are given. @param {unknown} state */
+  recall(state) {
+    this.#state = state;
+    this.#text = stringify(state);
   }
 
   /** @param {Question} question @param {Outcome} outcome @returns {boolean} whether there is a state */
@@ -231,8 +264,7 @@ export class Policy {
     for (const text of states) {
       /** @type {Outcome} */
       const outcome = {};
-      this.#state = parse(text);
-      this.#text = stringify(this.#state);
+      this.recall(parse(text));
       const weights = this.#weigh(outcome);
       outcomes.push(weights ? normalised(weights) : outcome.errors?.[0][1]);
       await turn();
@@ -282,28 +314,4 @@ function failed(outcome, script, error) {
   const message = describe(error);
   outcome.errors = [...(outcome.errors ?? []), [script, message]];
   return message;
-}
-
-/** @param {any} answer an action's id, or weights by id @param {{id: string}[]} actions */
-function weightsOf(answer, actions) {
-  const weights = actions.map(({ id }) => {
-    const weight = typeof answer === "string" ? Number(answer === id) : answer?.[id];
-    return typeof weight === "number" && weight > 0 && weight < Infinity ? weight : 0;
-  });
-  if (weights.some(Boolean)) return weights;
-  const ids = actions.map(({ id }) => id).join(", ");
-  throw new TypeError(
-    `it answered ${stringify(answer)?.slice(0, 100)}, which chooses none of the actions (${ids})`,
-  );
-}
-
-/** @param {any} value @param {string[]} names @returns {object | undefined} nothing when there is no target */
-function coordinates(value, names) {
-  if (value === null || value === undefined) return undefined;
-  if (!names.every((name) => Number.isFinite(value[name]))) {
-    throw new TypeError(`it gave ${stringify(value)?.slice(0, 100)}, not {${names.join(", ")}}`);
-  }
-  const bound = (/** @type {string} */ name) =>
-    name.length === 1 ? Math.min(1, Math.max(0, value[name])) : Math.round(value[name]);
-  return Object.fromEntries(names.map((name) => [name, bound(name)]));
 }
