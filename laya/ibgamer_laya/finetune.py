@@ -20,7 +20,7 @@ from ibgamer_laya.learner import Learner
 from ibgamer_laya.lessons import Floats, Lessons, best_of, targets_of
 from ibgamer_laya.manifest import Manifest, read_manifest, write_tokenizer
 from ibgamer_laya.marks import Mark
-from ibgamer_laya.model import Student
+from ibgamer_laya.model import Student, read_weights
 from ibgamer_laya.reader import Reader, phrases
 from ibgamer_laya.recipe import SMALL_BASE, Example, Fitted, Plan, Recipe
 from ibgamer_laya.text import Pair, pairs
@@ -28,6 +28,8 @@ from ibgamer_laya.vocabulary import prune
 
 LARGE_PARAMETERS = 8_000_000
 """Without the vocabulary."""
+MIN_THREADED_WIDTH = 128
+"""In a narrower encoder, threads spend more time waiting for each other than they save."""
 
 
 def fetch(recipe: Recipe) -> Plan:
@@ -66,6 +68,7 @@ def finetune(
 ) -> Fitted:
     """Writes a trainable model into the new folder `out`. `start_from` is an earlier one."""
     earlier = read_manifest(start_from) if start_from else None
+    learnt = read_weights(start_from) if start_from else {}
     resolved = _resolve(recipe, earlier)
     weights = _check(train, actions, earlier)
     targets, held_targets = targets_of(train, len(actions)), targets_of(validation, len(actions))
@@ -76,8 +79,10 @@ def finetune(
         marks = fit_marks(states, best_of(targets), earlier.marks if earlier else [])
         progress.advance(0)
         student, reader = build(load_base(resolved.base), states, marks, len(actions))
+        if student.words.shape[1] < MIN_THREADED_WIDTH:
+            torch.set_num_threads(1)
         if start_from:
-            student.inherit(start_from)
+            student.inherit(start_from, learnt)
         lessons = Lessons([reader.read(state) for state in progress.during(states)], targets)
         held = Lessons([reader.read(pairs(each.state)) for each in progress.during(validation)], held_targets)
         learner = Learner(student, resolved.device, lambda: progress.advance(0))

@@ -10,8 +10,9 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
+from ibgamer.errors import BadInput
 from ibgamer.files import read_json, write_bytes
-from ibgamer_laya.manifest import Manifest, damaged
+from ibgamer_laya.manifest import AGAIN, Manifest, damaged
 from ibgamer_laya.text import MAX_POSITIONS
 
 WEIGHTS = "trainable.safetensors"
@@ -47,9 +48,8 @@ class Student(nn.Module):
         logits: Tensor = self.head((hidden * share).sum(1))
         return logits
 
-    def inherit(self, folder: Path) -> None:
+    def inherit(self, folder: Path, weights: dict[str, Tensor]) -> None:
         """Takes what an earlier round learnt. Marks added since start at zero, so no answer changes."""
-        weights = _weights(folder)
         try:
             marks = torch.cat([weights["marks"], torch.zeros_like(self.marks[len(weights["marks"]) :])])
             self.load_state_dict({**weights, "words": self.words, "marks": marks})
@@ -65,7 +65,7 @@ class Student(nn.Module):
     @classmethod
     def load(cls, folder: Path, manifest: Manifest) -> "Student":
         """Needs nothing but the folder."""
-        weights = _weights(folder)
+        weights = read_weights(folder)
         try:
             config = AutoConfig.for_model(**read_json(folder / CONFIG))
             # The vocabulary is dropped at once, so only as much of it is built as the ids need.
@@ -79,7 +79,9 @@ class Student(nn.Module):
         return student
 
 
-def _weights(folder: Path) -> dict[str, Tensor]:
+def read_weights(folder: Path) -> dict[str, Tensor]:
+    if not (folder / WEIGHTS).exists():
+        raise BadInput(f"{folder} has no {WEIGHTS}, so it can only be played. {AGAIN}")
     try:
         return load_file(folder / WEIGHTS)
     except (OSError, SafetensorError) as error:
