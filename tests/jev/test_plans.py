@@ -75,9 +75,9 @@ def test_a_plan_plays_one_change_and_its_release_the_same_from_any_engine(games)
 
 
 def test_a_click_is_aimed_by_its_slot_and_ask_when_keeps_what_is_held(games):
-    game = planner(games, (600, 700, "shoot"), (950, 1000, "jump"), askWhen="state.at < 1000")
+    game = planner(games, (500, 600, "shoot"), (950, 1000, "jump"), askWhen="state.at < 1000")
     played = games.play(game, pacing=SLOW, seconds=1.6)
-    assert moves(played) == [(600, {"x": 0.15, "y": 0.5}), (950, "a")]
+    assert moves(played) == [(500, {"x": 0.125, "y": 0.5}), (950, "a")]
     assert played.result.totals.asked == 3
 
 
