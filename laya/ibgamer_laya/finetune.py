@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -21,6 +20,7 @@ from ibgamer_laya.lessons import Floats, Lessons, best_of, targets_of
 from ibgamer_laya.manifest import Manifest, read_manifest, write_tokenizer
 from ibgamer_laya.marks import Mark
 from ibgamer_laya.model import Student, read_weights
+from ibgamer_laya.progress import Progress
 from ibgamer_laya.reader import Reader, phrases
 from ibgamer_laya.recipe import SMALL_BASE, Example, Fitted, Plan, Recipe
 from ibgamer_laya.text import Pair, pairs
@@ -48,7 +48,7 @@ def plan(recipe: Recipe, examples: int, sample_states: Sequence[Any]) -> Plan:
     states = [pairs(state) for state in sample_states]
     targets = np.ones((len(states), 1), np.float32)
     with _machine(resolved.device, recipe.seed):
-        student, reader = build(base, states, fit_marks(states, best_of(targets), []), 1)
+        student, reader = _build(base, states, fit_marks(states, best_of(targets), []), 1)
         lessons = Lessons([reader.read(state) for state in states], targets)
         learner = Learner(student, resolved.device, lambda: None)
         indices = np.linspace(0, len(states) - 1, BATCH).astype(np.intp)
@@ -73,14 +73,13 @@ def finetune(
     weights = _check(train, actions, earlier)
     targets, held_targets = targets_of(train, len(actions)), targets_of(validation, len(actions))
     course = Course.of(len(train), recipe.epochs, earlier is not None)
-    progress = _Progress(course.work + 1, on_progress)
+    progress = Progress(course.work + 1, on_progress)
     with new_folder(out) as draft, _machine(resolved.device, recipe.seed):
         states = [pairs(each.state) for each in progress.during(train)]
-        marks = fit_marks(states, best_of(targets), earlier.marks if earlier else [])
-        progress.advance(0)
-        student, reader = build(load_base(resolved.base), states, marks, len(actions))
-        if student.words.shape[1] < MIN_THREADED_WIDTH:
-            torch.set_num_threads(1)
+        known = earlier.marks if earlier else []
+        marks = progress.awaiting(lambda: fit_marks(states, best_of(targets), known))
+        base = progress.awaiting(lambda: load_base(resolved.base))
+        student, reader = _build(base, states, marks, len(actions))
         if start_from:
             student.inherit(start_from, learnt)
         lessons = Lessons([reader.read(state) for state in progress.during(states)], targets)
@@ -88,23 +87,25 @@ def finetune(
         learner = Learner(student, resolved.device, lambda: progress.advance(0))
         logits = Tutor(learner, lessons, weights, recipe.seed, progress.advance).teach(course, held)
         judged: tuple[Lessons, Floats] = (held, learner.logits(held)) if validation else (lessons, logits)
-        save(draft, student, reader, _manifest(resolved, actions, reader, learner, *judged))
+        _save(draft, student, reader, _manifest(resolved, actions, reader, learner, *judged))
         on_progress(progress.total, progress.total)
     wrong = int((lessons.margins(logits) <= 0).sum())
     return Fitted(resolved.base, resolved.device, learner.steps, *judged[0].accuracies(judged[1]), wrong)
 
 
-def build(
+def _build(
     base: Base, states: Sequence[list[Pair]], marks: list[Mark], actions: int
 ) -> tuple[Student, Reader]:
     tokenizer, ids = prune(base.tokenizer, phrases(states))
     words = base.encoder.get_input_embeddings().weight[[*ids, base.start]]
     student = Student(base.encoder, words, len(marks), actions)
     torch.nn.init.normal_(student.marks, std=0.2 * float(student.words.std()))
+    if words.shape[1] < MIN_THREADED_WIDTH:
+        torch.set_num_threads(1)  # Until `_machine` ends.
     return student, Reader(tokenizer, marks, student.positions)
 
 
-def save(folder: Path, student: Student, reader: Reader, manifest: Manifest) -> None:
+def _save(folder: Path, student: Student, reader: Reader, manifest: Manifest) -> None:
     student.save(folder)
     write_tokenizer(folder, reader.tokenizer)
     manifest.write(folder)
@@ -161,19 +162,3 @@ def _machine(device: str, seed: int) -> Iterator[None]:
         raise CannotRun(f"The {device} device ran out of memory. Use --base {SMALL_BASE}.") from None
     finally:
         torch.set_num_threads(threads)
-
-
-class _Progress:
-    def __init__(self, total: int, report: Callable[[int, int], None]) -> None:
-        self.total, self._report, self._done, self._next = total, report, 0, 0.0
-
-    def advance(self, steps: int) -> None:
-        self._done += steps
-        if time.monotonic() >= self._next:
-            self._next = time.monotonic() + 0.2
-            self._report(self._done, self.total)
-
-    def during(self, items: Sequence[Any]) -> Iterator[Any]:
-        for item in items:
-            self.advance(0)
-            yield item

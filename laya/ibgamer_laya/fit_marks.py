@@ -1,7 +1,7 @@
 """Chooses the marks for a game from its examples."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from ibgamer_laya.marks import Mark
 from ibgamer_laya.text import Pair
 
+MAX_FIELDS = 1024
 MAX_CATEGORIES = 32
 SLOPES = 4
 MAX_COMPARED = 12
@@ -43,8 +44,10 @@ def _columns(
 ) -> tuple[dict[str, NDArray[np.float64]], dict[str, dict[str, list[int]]]]:
     numbers: dict[str, NDArray[np.float64]] = defaultdict(lambda: np.full(len(states), np.nan))
     texts: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    # Keys can be without number, such as the ids of sprites. Rare ones are read as plain text.
+    common = dict(Counter(key for state in states for key, _ in state).most_common(MAX_FIELDS))
     for row, state in enumerate(states):
-        for key, value in state:
+        for key, value in (pair for pair in state if pair[0] in common):
             if isinstance(value, str):
                 texts[key][value].append(row)
             else:

@@ -26,7 +26,7 @@ def prune(full: Tokenizer, texts: Collection[str]) -> tuple[Tokenizer, list[int]
     if model["type"] == "BPE":
         used |= {part for token in used for part in _parts(token, model)}
     vocabulary = plain.get_vocab()
-    unknown = model.get("unk_token") or (plain.id_to_token(model.get("unk_id") or 0))
+    unknown = model.get("unk_token") or str(plain.id_to_token(model.get("unk_id") or 0))
     kept = sorted(
         (token for token in vocabulary if token in used or token == unknown or _ALPHABET.fullmatch(token)),
         key=vocabulary.__getitem__,

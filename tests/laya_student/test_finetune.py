@@ -113,11 +113,11 @@ def test_an_export_that_answers_differently_is_refused(taught, tmp_path, monkeyp
 
 def test_an_interruption_leaves_nothing(teach, tmp_path):
     def interrupt(done, total):
-        if done:
+        if 0 < done < total:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        teach(examples(100, 0), report=interrupt)
+        teach(examples(100, 0), report=interrupt, epochs=1000)
     assert list(tmp_path.iterdir()) == []
 
 
