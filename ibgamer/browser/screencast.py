@@ -11,7 +11,8 @@ from playwright.async_api import Error
 
 from ibgamer.browser.tab import Tab
 
-_OPTIONS = {"format": "jpeg", "quality": 75, "maxWidth": 1280, "maxHeight": 1280}
+_PICTURE: dict[str, Any] = {"format": "jpeg", "quality": 75}
+_LARGEST = {"maxWidth": 1280, "maxHeight": 1280}
 _FRAME_SECONDS = 1 / 32
 _SETTLED_SECONDS = 0.5
 
@@ -26,19 +27,26 @@ class Screencast:
 
     async def run(self) -> None:
         """Until it is cancelled, or the tab is gone."""
+        session = self._tab.session
         with contextlib.suppress(Error):
-            await self._tab.session.send("Page.startScreencast", _OPTIONS)
-            due, shown = 0.0, ""
+            await session.send("Page.startScreencast", _PICTURE | _LARGEST)
+            due, last, settled = 0.0, "", True
             while True:
-                frame = await self._next(settle=bool(shown))
-                if not self._frozen:
-                    self._show(base64.b64decode(frame["data"]))
-                shown = "" if "sessionId" not in frame or frame["data"] == shown else frame["data"]
-                if "sessionId" in frame:
-                    # The browser encodes no more frames while a few are unacknowledged.
-                    due = max(due + _FRAME_SECONDS, time.monotonic() - _FRAME_SECONDS)
-                    await asyncio.sleep(due - time.monotonic())
-                    await self._tab.session.send("Page.screencastFrameAck", {"sessionId": frame["sessionId"]})
+                try:
+                    async with asyncio.timeout(None if settled else _SETTLED_SECONDS):
+                        frame = await self._frames.get()
+                except TimeoutError:
+                    # The last change before a page falls still may be one that the browser has left out.
+                    self._pass_on(await session.send("Page.captureScreenshot", _PICTURE))
+                    settled = True
+                    continue
+                if frame["data"] != last:
+                    self._pass_on(frame)
+                    last, settled = frame["data"], False
+                # The browser encodes no more frames while a few are unacknowledged.
+                due = max(due + _FRAME_SECONDS, time.monotonic() - _FRAME_SECONDS)
+                await asyncio.sleep(due - time.monotonic())
+                await session.send("Page.screencastFrameAck", {"sessionId": frame["sessionId"]})
 
     async def freeze(self) -> None:
         """Shows this very moment, and nothing more until `thaw`."""
@@ -48,11 +56,6 @@ class Screencast:
     def thaw(self) -> None:
         self._frozen = False
 
-    async def _next(self, settle: bool) -> dict[str, Any]:
-        """The last change before a page falls still may be among those that the browser has left out."""
-        try:
-            async with asyncio.timeout(_SETTLED_SECONDS if settle else None):
-                return await self._frames.get()
-        except TimeoutError:
-            options = {"format": "jpeg", "quality": _OPTIONS["quality"], "optimizeForSpeed": True}
-            return await self._tab.session.send("Page.captureScreenshot", options)
+    def _pass_on(self, frame: dict[str, Any]) -> None:
+        if not self._frozen:
+            self._show(base64.b64decode(frame["data"]))

@@ -50,6 +50,8 @@ class Replay(Document):
     seed: Seed
     engine: str
     version: Count | None = None
+    clock: Literal["paused", "simulated", "live"] = "paused"
+    lag_ms: Count = Field(0, description="The least lag that the extractor was told of.")
     score: Number
     ended: Ended
     digest: Annotated[str, matching(r"^[0-9a-f]{16}$", "16 hex digits")]
@@ -80,6 +82,10 @@ class Replay(Document):
     @property
     def game_ms(self) -> int:
         return sum(ms * count for ms, count in self.observed)
+
+    @property
+    def steps(self) -> int:
+        return sum(count for _, count in self.observed)
 
     def script(self) -> dict[str, Any]:
         return {"observed": self.observed, "inputs": [item.scheduled() for item in self.inputs]}

@@ -63,6 +63,8 @@ def replay_of(game: Game, setup: Setup, player: Player, result: Result) -> Repla
             "seed": result.seed,
             "engine": player.engine.name,
             "version": player.version,
+            "clock": player.pacing.clock,
+            "lagMs": player.pacing.lag_ms[0],
             "score": result.score,
             "ended": result.ended,
             "digest": result.digest,
@@ -100,10 +102,10 @@ def play_again(
         [result] = pool.run([spec], hear)
     if options.screenshot and result.end_screen:
         write_bytes(options.screenshot, result.end_screen)
-    return ReplayReport(replay, result, _difference(replay, setup, result))
+    return ReplayReport(replay, result, difference(replay, setup, result))
 
 
-def _difference(replay: Replay, setup: Setup, result: Result) -> str | None:
+def difference(replay: Replay, setup: Setup, result: Result) -> str | None:
     if result.digest == replay.digest:
         return None
     if result.error:

@@ -13,7 +13,7 @@ from PIL import Image
 
 from ibgamer.errors import BadInput
 from ibgamer.play.engines import RULES, Engine
-from ibgamer.play.events import Traced
+from ibgamer.play.events import Phase, Traced
 from ibgamer.play.playing import PlayOptions, play
 from ibgamer.play.remote import Remote
 from ibgamer.play.replay_file import Replay
@@ -171,6 +171,37 @@ def test_stop_does_not_wait_for_an_engine_that_hangs(games):
         wait_for(thinking.is_set)
     free.set()
     assert viewer.report.results[0].totals.steps == 2
+    assert_stopped_and_replays(games, game, viewer.report)
+
+
+def test_stop_does_not_wait_for_a_page_that_never_boots(games):
+    remote = Remote()
+    game = games.make(page("setTimeout(() => { for (;;); }, 50)"), bootMs=1000)
+
+    def hear(event):
+        if event == Phase(0, "booting"):
+            threading.Timer(0.2, remote.stop).start()
+
+    report = play(game, PlayOptions(seeds=[1, 2], remote=remote), games.pool, hear)
+    assert ([result.ended for result in report.results], report.replays) == (["stopped"], [None])
+
+
+def test_the_person_keeps_the_controls_through_a_plan_and_into_the_next_document(games):
+    door = page("window.seen = {log: []}; onkeydown = (e) => e.key === 'n' && location.assign('board.html')")
+    extractor = "(raw, memory, {slots}) => ({...raw, slots: slots.map(() => ({}))})"
+    profile = HOLDS_A | {"extractor": extractor, "plan": {"slots": 4, "slotMs": 50}, "lagAware": True}
+    game = games.make(door, files={"board.html": BOARD}, profile=profile)
+    with watching(games, game, engine=Engine("mine", lambda _: "hold"), realtime=True) as (remote, viewer):
+        wait_for(lambda: any(seen.plan for seen in viewer.trace))
+        remote.take_over(True)
+        remote.send(["n"])
+        wait_for(lambda: viewer.state.get("frames", 0) > 20)
+        assert viewer.state["log"] == [""]
+        wait_for(
+            lambda: viewer.frames and Image.open(io.BytesIO(viewer.frames[-1])).getpixel((200, 150))[2] < 9
+        )
+        remote.take_over(False)
+        wait_for(lambda: viewer.state["log"] == ["", "KeyA"])
     assert_stopped_and_replays(games, game, viewer.report)
 
 

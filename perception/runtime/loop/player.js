@@ -1,7 +1,7 @@
 // Decides what follows each observation, by asking the sandbox or the driver.
 import { realNow, stringify } from "../native.js";
-import { firesAgain, inputsFor } from "./actions.js";
 import { Planner } from "./planner.js";
+import { count, play, startingProgress } from "./progress.js";
 import { readScore } from "./reader.js";
 import { subStepMs, timingFor } from "./timing.js";
 
@@ -26,24 +26,7 @@ import { subStepMs, timingFor } from "./timing.js";
 const MAX_RESUMES = 3;
 
 export class Player {
-  /** Everything that must outlive the document. */
-  state = {
-    steps: 0,
-    /** The action in force, or -1. */
-    action: -1,
-    /** How many decisions in a row have found the state unchanged under that action. */
-    repeats: 0,
-    decidedMs: 0,
-    resumes: 0,
-    asked: 0,
-    states: 0,
-    /** @type {Record<string, number>} */
-    actions: {},
-    /** @type {number[]} */
-    recent: [],
-    /** A person has the controls. */
-    person: false,
-  };
+  state = startingProgress();
   /** The last observation's outcome, for a trace. @type {Outcome} */
   outcome = {};
   /** In plan mode, what the extractor was last told, as JSON. @type {string | undefined} */
@@ -116,23 +99,17 @@ export class Player {
     } else if (this.#planner) return this.#plan(this.#planner, outcome, position);
     else if (!outcome.due) position.nextMs = nowMs + subStepMs(timing.tickMs);
     else if (outcome.asked && policy.engine === "host" && outcome.action === undefined) {
-      const held = this.#config.actions[state.action]?.id;
-      return {
-        need: "decision",
-        question: state.steps,
-        state: outcome.state,
-        lagMs,
-        held,
-        repeats: state.repeats,
-      };
+      const { steps, action, repeats } = state;
+      const held = this.#config.actions[action]?.id;
+      return { need: "decision", question: steps, state: outcome.state, lagMs, held, repeats };
     } else this.#act(outcome, position);
   }
 
   /** Takes the driver's answer. @param {Answer} answer @param {number} nowMs @param {Position} position */
   async answer({ question, action, plan, tookMs }, nowMs, position) {
     if (this.#planner) {
-      for (const chosen of this.#planner.answer(question, plan ?? null, Math.ceil(tookMs), nowMs))
-        this.#count(chosen);
+      const answers = this.#planner.answer(question, plan ?? null, Math.ceil(tookMs), nowMs);
+      count(this.state, this.#config.actions, answers);
       return this.#playPlan(this.#planner, nowMs, position);
     }
     /** @type {Outcome} */
@@ -184,7 +161,7 @@ export class Player {
     }
     if (outcome.asked && !forDriver) {
       const plan = planner.answer(question, null, realMs && Math.ceil(realNow() - realMs), atMs);
-      for (const chosen of plan) this.#count(chosen);
+      count(state, this.#config.actions, plan);
       outcome.action = plan[0] ?? undefined;
     }
     await this.#playPlan(planner, atMs, position);
@@ -193,48 +170,27 @@ export class Player {
 
   /** @param {Planner} planner @param {number} nowMs @param {Position} position */
   async #playPlan(planner, nowMs, position) {
-    for (const { action, aimed } of await planner.advance(nowMs, position)) {
-      this.#send(action, aimed, Math.max(nowMs, position.queue.at(-1)?.atMs ?? 0), position);
+    for (const move of await planner.advance(nowMs, position)) {
+      // Behind a drag that is still under way.
+      const atMs = Math.max(nowMs, position.queue.at(-1)?.atMs ?? 0);
+      play(this.state, this.#config.actions, { ...move, atMs }, position.queue);
     }
   }
 
   /** @param {Outcome} outcome @param {Position} position */
   #act({ asked, action, aimed }, position) {
     const { state } = this;
-    const { policy, timing } = this.#config;
+    const { actions, policy, timing } = this.#config;
     const { atMs, lagMs, realMs } = this.#question;
     let busyMs = asked ? this.#timing.landing(lagMs, realMs && Math.ceil(realNow() - realMs)) : 0;
     if (asked) state.asked++;
     if (action !== undefined) {
-      busyMs = this.#send(action, aimed, atMs + busyMs, position) - atMs;
-      this.#count(action);
+      busyMs = play(state, actions, { action, aimed, atMs: atMs + busyMs }, position.queue) - atMs;
+      count(state, actions, [action]);
     }
     const tickMs = policy.onChange ? subStepMs(timing.tickMs) : timing.tickMs;
     position.nextMs = atMs + Math.max(tickMs, busyMs) + this.#timing.overhead(state.steps);
     state.decidedMs = atMs;
     state.steps++;
-  }
-
-  /**
-   * @param {number} action @param {Outcome["aimed"]} aimed @param {number} landsMs @param {Position} position
-   * @returns {number} when its last input lands
-   */
-  #send(action, aimed, landsMs, position) {
-    const { state } = this;
-    const chosen = this.#config.actions[action];
-    if (action === state.action && !firesAgain(chosen)) return landsMs;
-    if (action !== state.action) state.repeats = 0;
-    state.action = action;
-    const inputs = inputsFor(chosen, aimed);
-    for (const { afterMs, input } of inputs) position.queue.push({ atMs: landsMs + afterMs, input });
-    return landsMs + inputs[inputs.length - 1].afterMs;
-  }
-
-  /** @param {number | null} action */
-  #count(action) {
-    if (action === null) return;
-    const { actions } = this.state;
-    const { id } = this.#config.actions[action];
-    actions[id] = (Object.hasOwn(actions, id) ? actions[id] : 0) + 1;
   }
 }
