@@ -10,7 +10,7 @@ import typer
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from ibgamer.cli.main import app
+from ibgamer.cli.verbs import application
 from ibgamer.games.definition import Definition
 from ibgamer.games.profile import Profile
 from ibgamer.games.record import Document
@@ -93,7 +93,7 @@ def _meaning(item: Any) -> str:
 
 
 def generated() -> dict[Path, str]:
-    reference = "\n".join([_LEAD, *_sections(typer.main.get_command(app), "ibgamer")])
+    reference = "\n".join([_LEAD, *_sections(typer.main.get_command(application()), "ibgamer")])
     schemas = {DOCS / f"schemas/{name}.schema.json": json_schema(model) for name, model in FORMATS.items()}
     return {DOCS / "cli.md": reference, **schemas}
 

@@ -1,4 +1,4 @@
-"""Puts the verbs together, and turns every failure into a message and an exit code."""
+"""Runs a verb, and turns every failure into a message and an exit code."""
 
 import io
 import logging
@@ -6,54 +6,16 @@ import os
 import signal
 import sys
 import warnings
-from importlib import metadata
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
 from dotenv import load_dotenv
 from dotenv.parser import parse_stream
 
-from ibgamer.cli.add import add
-from ibgamer.cli.check import check
-from ibgamer.cli.library import library
-from ibgamer.cli.measure import measure
 from ibgamer.cli.output import print_json, remark
-from ibgamer.cli.play import play
-from ibgamer.cli.probe import probe
-from ibgamer.cli.replay import replay
-from ibgamer.cli.train import train
-from ibgamer.cli.trainer import trainer
-from ibgamer.cli.tune import tune
+from ibgamer.cli.verbs import VERBS, application
 from ibgamer.errors import BadInput, EpisodeFailed, IbgamerError, IbgamerWarning, warn
 from ibgamer.files import read_text
-
-app = typer.Typer(
-    name="ibgamer",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for verb in (play, replay, check, measure, probe, add, train, tune, trainer):
-    app.command()(verb)
-app.add_typer(library, name="library")
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"ibgamer {metadata.version('ibgamer')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _ibgamer(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Plays browser games on an exact, very fast clock, with no help from the game."""
 
 
 def main() -> None:
@@ -66,7 +28,7 @@ def main() -> None:
     _show_each_warning_once()
     try:
         _load_env(Path(".env"))
-        app()
+        application([verb for verb in sys.argv[1:2] if verb in VERBS] or VERBS)()
     except (IbgamerError, OSError) as error:
         _fail(error)
     except KeyboardInterrupt:
