@@ -1,13 +1,12 @@
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from ibgamer import settings
 from ibgamer.cli import options as shared
 from ibgamer.cli.output import print_json, remark, say
-from ibgamer.llm.choice import TrainerChoice, current_choice, save_choice
-from ibgamer.llm.trainer import Trainer, TrainerUnavailable
+from ibgamer.llm.choice import TrainerChoice, choose, current_choice
+from ibgamer.llm.trainer import trainer_status
 
 
 def trainer(
@@ -20,20 +19,13 @@ def trainer(
     if provider or model or effort:
         before = current_choice()
         base = before if provider in (None, before.provider) else TrainerChoice(provider or "")
-        wanted = replace(base, model=model or base.model, effort=effort or base.effort)
-        save_choice(wanted)
-        if any(value and value != getattr(current_choice(), key) for key, value in asdict(wanted).items()):
-            remark("warning", "The choice is saved, but IBGAMER_TRAINER_ variables override it.")
-    choice, problem = current_choice(), None
-    try:
-        Trainer(choice, settings.runs_folder()).check()
-    except TrainerUnavailable as error:
-        problem = str(error)
+        if warning := choose(replace(base, model=model or base.model, effort=effort or base.effort)):
+            remark("warning", warning)
+    status = trainer_status()
     if as_json:
-        print_json(asdict(choice) | {"ready": problem is None, "problem": problem})
+        print_json(status)
     else:
-        say(
-            ", ".join(f"{key} {value}" for key, value in asdict(choice).items() if value).capitalize(), "bold"
-        )
-        say(f"Not ready. {problem}" if problem else "Ready.")
-    raise typer.Exit(int(problem is not None))
+        chosen = (f"{key} {status[key]}" for key in ("provider", "model", "effort") if status[key])
+        say(", ".join(chosen).capitalize(), "bold")
+        say("Ready." if status["ready"] else f"Not ready. {status['problem']}")
+    raise typer.Exit(int(not status["ready"]))

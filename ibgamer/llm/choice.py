@@ -1,6 +1,6 @@
 """Which trainer the whole app uses: saved in settings.json, overridden by the environment."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ibgamer import settings
@@ -55,6 +55,14 @@ def is_chosen() -> bool:
     """Whether the user has picked a provider, rather than been given the default."""
     saved = _load().trainer
     return bool(settings.text("IBGAMER_TRAINER_PROVIDER") or (saved and saved.provider))
+
+
+def choose(wanted: TrainerChoice) -> str | None:
+    """Saves it, and gives a warning if it will not be the one in use."""
+    save_choice(wanted)
+    if any(value and value != getattr(current_choice(), key) for key, value in asdict(wanted).items()):
+        return "The choice is saved, but IBGAMER_TRAINER_ variables override it."
+    return None
 
 
 def save_choice(choice: TrainerChoice) -> None:

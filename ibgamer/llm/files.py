@@ -10,6 +10,7 @@ from ibgamer.llm.deadline import spoken
 from ibgamer.llm.errors import BadReply, TrainerUnavailable
 from ibgamer.llm.folders import PROMPT, REPLIES, good_reply
 from ibgamer.llm.provider import Answer, Call
+from ibgamer.llm.waiting import marked_waiting
 
 POLL_SECONDS = 0.1
 SETTLE_SECONDS = 5.0
@@ -29,7 +30,8 @@ class Files:
     def complete(self, call: Call) -> Answer:
         call.on_status(f"Waiting for a reply: answer {call.folder / PROMPT} in {REPLIES[0]} beside it.")
         try:
-            return Answer(_wait(call))
+            with marked_waiting(call.folder):
+                return Answer(_wait(call))
         except BadInput as error:
             raise BadReply("malformed", str(error)) from None
         except BadReply:

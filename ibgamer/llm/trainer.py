@@ -3,12 +3,13 @@
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
 from ibgamer import settings
 from ibgamer.errors import BadInput
-from ibgamer.llm.choice import EFFORTS, TrainerChoice
+from ibgamer.llm.choice import EFFORTS, TrainerChoice, current_choice
 from ibgamer.llm.claude_code import ClaudeCode
 from ibgamer.llm.codex import Codex
 from ibgamer.llm.deadline import Deadline, sleep, spoken
@@ -21,7 +22,7 @@ from ibgamer.llm.provider import Answer, Call, Provider
 from ibgamer.llm.reply import read_reply
 from ibgamer.llm.request import Request
 
-__all__ = ["Trainer", "TrainerFailed", "TrainerStopped", "TrainerUnavailable"]
+__all__ = ["Trainer", "TrainerFailed", "TrainerStopped", "TrainerUnavailable", "trainer_status"]
 
 ATTEMPTS = 2
 BACK_OFF_SECONDS: tuple[float, ...] = (2, 8, 30)
@@ -186,3 +187,13 @@ class Trainer:
     def _mark_used(self, digest: str) -> None:
         for folder in unused_folders(self.folder, digest):
             folder.note(used=True)
+
+
+def trainer_status() -> dict[str, Any]:
+    """The chosen trainer, and whether it is ready."""
+    choice, problem = current_choice(), None
+    try:
+        Trainer(choice, settings.runs_folder()).check()
+    except TrainerUnavailable as error:
+        problem = str(error)
+    return asdict(choice) | {"ready": problem is None, "problem": problem}

@@ -39,7 +39,7 @@ def _slug(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", letters).strip("-")[:_MAX_ID].rstrip("-")
 
 
-def free_folder(id: str, parent: Path | None = None) -> Path:
+def free_folder(id: str, parent: Path | None = None, *, option: str = " with --id") -> Path:
     """Where a new game goes: in `parent`, by default the user's library. It must inherit nothing."""
     if not re.fullmatch(ID_PATTERN, id):
         raise BadInput(
@@ -48,11 +48,11 @@ def free_folder(id: str, parent: Path | None = None) -> Path:
     library = Library()
     folder = (parent or library.user).expanduser().absolute() / id
     if folder.parent == library.user and (library.built_in / id).exists():
-        raise BadInput(f"{id} is a built-in game. Choose another id with --id.")
+        raise BadInput(f"{id} is a built-in game. Choose another id{option}.")
     if folder.exists() or folder.is_symlink():
         removable = folder.parent == library.user and id in library.ids()
         fix = f"run `ibgamer library remove {id}`" if removable else "move that away"
-        raise BadInput(f"{folder} already exists. Choose another id with --id, or {fix}.")
+        raise BadInput(f"{folder} already exists. Choose another id{option}, or {fix}.")
     return folder
 
 

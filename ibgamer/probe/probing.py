@@ -8,6 +8,7 @@ from ibgamer.browser.stage import Stage
 from ibgamer.browser.watchdog import ScriptFailed
 from ibgamer.errors import EpisodeFailed
 from ibgamer.games.definition import Definition
+from ibgamer.games.inputs import Step
 from ibgamer.play.events import Listener, Status, ignore
 from ibgamer.probe.bench import Bench, Trial
 from ibgamer.probe.controls import controls_for
@@ -21,8 +22,15 @@ from ibgamer.probe.target import bare_definition
 from ibgamer.probe.touring import Tour, tour
 
 
-def probe(target: str, lanes: Lanes, listener: Listener = ignore, *, headed: bool = False) -> ProbeReport:
-    """`target` is an address, a folder or an HTML file."""
+def probe(
+    target: str,
+    lanes: Lanes,
+    listener: Listener = ignore,
+    *,
+    headed: bool = False,
+    start: list[Step] | None = None,
+) -> ProbeReport:
+    """`target` is an address, a folder or an HTML file. A given `start` is used instead of looking for one."""
     definition = bare_definition(target)
     bench = Bench(lanes, headed)
     listener(Status("looking for the game"))
@@ -30,12 +38,16 @@ def probe(target: str, lanes: Lanes, listener: Listener = ignore, *, headed: boo
     arena = Arena.of(survey)
     restless = _calibrate(bench, definition)
 
-    listener(Status("looking for its start"))
-    started = find_start(bench, definition, arena)
+    def with_start(bare: Definition) -> Definition:
+        return find_start(bench, bare, arena) if start is None else bare.changed(start=start)
+
+    if start is None:
+        listener(Status("looking for its start"))
+    started = with_start(definition)
     listener(Status("trying keys and clicks"))
     responses = find_responses(bench, started, arena)
     if not responses and _answers_real_input(bench, trusted := definition.changed(input="trusted"), arena):
-        started = find_start(bench, trusted, arena)
+        started = with_start(trusted)
         responses = find_responses(bench, started, arena)
 
     listener(Status("taking pictures"))

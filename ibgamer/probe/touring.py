@@ -19,6 +19,7 @@ from ibgamer.probe.survey import Box, Candidate, Survey, ask
 _DRAWN_MS = 64
 _MOVES = 16
 _MOVE_MS = 320
+_MAX_PADDED_SIDE = 8000
 _RESTING = "window.__ibgamerRuntime.stage.drawing.resting = {}"
 
 
@@ -100,9 +101,14 @@ async def _game_box(stage: Stage, survey: Survey) -> Box:
     return Box(**box) if box else survey.target
 
 
-def cut(screenshot: bytes, box: Box) -> Image.Image:
-    """The part of a screenshot within a box; all of it if the box is off screen."""
+def cut(screenshot: bytes, box: Box, *, pad: bool = False) -> Image.Image:
+    """The part of a screenshot within a box; all of it if the box is off screen.
+
+    With `pad`, what lies off screen is black instead of left out.
+    """
     image = Image.open(io.BytesIO(screenshot)).convert("RGB")
+    if pad and min(box.width, box.height) >= 1 and max(box.width, box.height) <= _MAX_PADDED_SIDE:
+        return image.crop((box.x, box.y, box.x + box.width, box.y + box.height))
     left, top = max(0, round(box.x)), max(0, round(box.y))
     right, bottom = min(image.width, round(box.x + box.width)), min(image.height, round(box.y + box.height))
     return image.crop((left, top, right, bottom)) if left < right and top < bottom else image
