@@ -8,7 +8,7 @@ from rich.progress import BarColumn, SpinnerColumn, TaskID, TextColumn, TimeElap
 from rich.progress import Progress as Bars
 
 from ibgamer.cli.output import err, number, plain
-from ibgamer.play.events import Event, Finished, Listener, Notice, Phase, Planned, Progress, Status
+from ibgamer.play.events import Advanced, Event, Finished, Listener, Notice, Phase, Planned, Progress, Status
 
 _LINE_EVERY_SECONDS = 10
 
@@ -32,6 +32,11 @@ class _Display:
                     err.print(plain(f"{self._title}: {text}"))
             case Notice(text):
                 err.print(plain(text))
+            case Advanced(done, total, seconds_left):
+                left = "" if seconds_left is None else f", {_duration(seconds_left)} left"
+                detail = f"{done / max(1, total):.0%}{left}"
+                bars.update(self._total, total=total, completed=done, detail=detail)
+                self._line(detail)
             case Planned(seeds):
                 self._plan, self._done = event, 0
                 bars.reset(self._total, total=len(seeds), detail=self._count())
@@ -56,6 +61,10 @@ class _Display:
         if not err.is_terminal and time.monotonic() - self._line_at > _LINE_EVERY_SECONDS:
             self._line_at = time.monotonic()
             err.print(plain(f"{self._title}: {text}"))
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:,.0f} min"
 
 
 @contextlib.contextmanager

@@ -7,11 +7,14 @@ from pydantic import Field, model_validator
 
 from ibgamer.games.record import Document, Number, Record
 
+_Path = list[str | Annotated[int, Field(ge=0)]]
+
 
 class Feature(Record):
     """One fact about the value at `path`. A number in the path reads a list's item or a text's character."""
 
-    path: list[str | Annotated[int, Field(ge=0)]]
+    path: _Path
+    minus: _Path | None = Field(None, description="For a number: another, which is taken from it.")
     kind: Literal["present", "flag", "number", "length", "category"]
     edges: list[Number] | None = Field(None, description="An input for each span, from 0 to 1 across it.")
     values: list[str] | None = Field(None, description="An input for each.")
@@ -25,6 +28,8 @@ class Feature(Record):
         rising = self.edges and len(self.edges) > 1 and all(low < high for low, high in pairwise(self.edges))
         if not rising if self.kind in ("number", "length") else self.edges is not None:
             raise ValueError("a number or a length, and nothing else, has two or more rising edges")
+        if self.minus is not None and not (self.minus and self.kind == "number"):
+            raise ValueError("only a number has `minus`, and that is not empty")
         if not self.values if self.kind == "category" else self.values is not None:
             raise ValueError("a category, and nothing else, has values")
         return self

@@ -4,6 +4,7 @@
  * One fact about the value at `path`, which takes one or more inputs of the network.
  * @typedef {object} Feature
  * @property {(string | number)[]} path
+ * @property {(string | number)[]} [minus] the path of a number that is taken from it
  * @property {"present" | "flag" | "number" | "length" | "category"} kind
  * @property {number[]} [edges] an input for each span between them, rising from 0 to 1 across it
  * @property {string[]} [values] an input for each
@@ -34,9 +35,13 @@ function valueAt(state, path) {
 /** @param {Feature[]} features @param {unknown} state @param {Float64Array} inputs */
 function encode(features, state, inputs) {
   let at = 0;
-  for (const { path, kind, edges, values } of features) {
+  for (const { path, minus, kind, edges, values } of features) {
     let value = valueAt(state, path);
     if (kind === "length") value = Array.isArray(value) ? value.length : null;
+    if (minus) {
+      const other = valueAt(state, minus);
+      value = typeof value === "number" && typeof other === "number" ? value - other : null;
+    }
     if (edges) {
       for (let span = 1; span < edges.length; span++) {
         const share =

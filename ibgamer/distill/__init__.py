@@ -1,0 +1,1 @@
+"""Teaches a small, quick student to play as the rules do."""
