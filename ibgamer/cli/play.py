@@ -64,6 +64,7 @@ def play(
         bool, typer.Option("--no-log-decisions", help="Do not add Jev's decisions to the game's rows.")
     ] = False,
     draw: shared.Draw = False,
+    fast: Annotated[bool, typer.Option("--fast", help="Play the game's build without rendering.")] = False,
     jobs: shared.Jobs = None,
     headed: shared.Headed = False,
     mirror: shared.Mirror = None,
@@ -84,6 +85,7 @@ def play(
         plan_every_ms=plan_every,
         watch=watch,
         draw=draw,
+        fast=fast,
         headed=shared.is_headed(headed),
         trace=verbose,
         record=record,

@@ -1,11 +1,12 @@
 """game.json: where a game is, how to start it, how to see it and how it is scored."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ibgamer.games.inputs import Controls, Step
+from ibgamer.errors import BadInput
+from ibgamer.games.inputs import Controls, Step, VerbName
 from ibgamer.games.record import Document, Flag, Record, Seed, Text, VersionNumber, Whole, matching
 
 MAX_GAME_SECONDS = 86400
@@ -144,6 +145,10 @@ class Definition(Document):
     score: Score
     budgets: Budgets
     controls: Controls | None = Field(None, description="The actions to play with until there is a profile.")
+    verbs: dict[VerbName, Text] = Field({}, description="Page functions that actions can call, by name.")
+    fast: dict[str, Any] | None = Field(
+        None, description="A build without rendering: its `url`, and any other keys in which it differs."
+    )
     train_seeds: list[Seed] | None = None
     test_seeds: list[Seed] | None = None
     preferred_engine: EngineName | None = None
@@ -160,3 +165,19 @@ class Definition(Document):
         if pairs and preferred and (preferred.engine, preferred.live) not in pairs:
             raise ValueError("preferredConfig is not among configs")
         return self
+
+    @classmethod
+    def parse(cls, data: Any, source: str) -> Self:
+        definition = super().parse(data, source)
+        if definition.fast is not None:
+            definition.fast_build(source)
+        return definition
+
+    def fast_build(self, source: str = "game.json") -> "Definition":
+        """This game as `fast` overrides it."""
+        if not self.fast:
+            raise BadInput(f'{source} names no fast build. Add one, such as "fast": {{"url": "fast.html"}}.')
+        if fixed := next((key for key in ("id", "fast") if key in self.fast), None):
+            raise BadInput(f'{source}: fast cannot set "{fixed}". Remove it.')
+        known = {key: value for key, value in self.to_json().items() if key in self.json_keys()}
+        return Definition.parse(known | self.fast | {"fast": None}, f"{source}, under fast")

@@ -1,8 +1,9 @@
 """What a player can do (actions), and the fixed input that starts or resumes a game (steps)."""
 
+import re
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
+from pydantic import AfterValidator, Discriminator, Field, JsonValue, Tag, model_validator
 
 from ibgamer.games.record import Flag, Record, Text, Whole, matching
 from ibgamer.keys import check_chord, check_key
@@ -47,6 +48,38 @@ class Drag(Record):
     to: Aim
 
 
+VerbName = Annotated[str, matching(r"^[A-Za-z_][A-Za-z0-9_-]{0,39}$", "1 to 40 letters, digits, _ and -")]
+StatePath = Annotated[
+    str,
+    Field(max_length=200),
+    matching(r"^[\w$]+(\.[\w$]+|\[[0-9]+\])*$", "a path into the state, such as state.offers[0].good"),
+]
+
+
+class Call(Record):
+    """A verb with its arguments."""
+
+    name: VerbName
+    args: list[JsonValue] = []
+
+
+class Verb(Call):
+    """One of game.json's `verbs`. It is not sent while one of its paths gives null."""
+
+    paths: list[StatePath] = Field([], alias="with", description="Values of the state that follow `args`.")
+
+    def steps(self) -> list[list[str]]:
+        """The keys along each path."""
+        paths = [re.findall(r"[\w$]+", path) for path in self.paths]
+        return [keys[keys[0] == "state" :] for keys in paths]
+
+
+Chain = Annotated[
+    Annotated[Verb, Tag("<one>")] | Annotated[list[Verb], Field(min_length=1, max_length=16), Tag("<chain>")],
+    Discriminator(lambda value: "<chain>" if isinstance(value, list) else "<one>"),
+]
+
+
 class Action(Record):
     """One choice. A point may be an expression over `state` that gives `{x, y}`, or null for no target."""
 
@@ -59,12 +92,23 @@ class Action(Record):
     drag: Drag | None = None
     look: Movement | None = Field(None, description="Relative movement, as under pointer lock.")
     touch: Flag = Field(False, description="A finger instead of the mouse.")
+    verb: Chain | None = Field(
+        None, description="A command, or several in turn, sent each time it is chosen."
+    )
 
     @model_validator(mode="after")
     def _drag_stands_alone(self) -> "Action":
         if self.drag and (self.click or self.pointer or self.move or self.look):
             raise ValueError("a drag cannot be combined with click, pointer, move or look")
         return self
+
+    @property
+    def verbs(self) -> list[Verb]:
+        return [self.verb] if isinstance(self.verb, Verb) else self.verb or []
+
+    @property
+    def has_input(self) -> bool:
+        return bool(self.keys or self.verb or self.targets())
 
     def targets(self) -> dict[str, str | dict[str, float]]:
         """Each of its pointer's parts as coordinates, or as the expression that gives them."""

@@ -124,7 +124,7 @@ def _normalised(action: Action) -> str:
     fields: dict[str, Any] = {"id": action.id, "description": action.description}
     if action.keys is not None:
         fields["keys"] = action.keys
-    for name in ("click", "pointer", "move", "drag", "look", "touch"):
+    for name in ("click", "pointer", "move", "drag", "look", "touch", "verb"):
         if value := getattr(action, name):
             fields[name] = {"x": value.x, "y": value.y} if isinstance(value, Point) else value
     return _stringify(fields)
@@ -136,6 +136,8 @@ def _stringify(value: Any) -> str:
         return _stringify(value.to_json())
     if isinstance(value, dict):
         return "{" + ",".join(f"{_stringify(key)}:{_stringify(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_stringify, value)) + "]"
     if isinstance(value, float):
         return format(Decimal(repr(value + 0.0)).normalize(), "e" if 0 < abs(value) < 1e-6 else "f")
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ibgamer.errors import BadInput
+from ibgamer.errors import BadInput, did_you_mean
 from ibgamer.games.definition import Definition
 from ibgamer.games.game import Game
-from ibgamer.games.inputs import Action
+from ibgamer.games.inputs import Action, Verb
 from ibgamer.games.profile import Plan, Profile
 from ibgamer.play.engines import Engine
 
@@ -73,6 +73,7 @@ class Player:
                 f"{source} cannot play a plan: its extractor gives no `slots`. "
                 f"`ibgamer train {game.reference} --plan {plan.slots}x{plan.slot_ms}` adds them."
             )
+        require_verbs(game.definition, profile, source)
         engine = engine.ready(game, profile)
         seconds = seconds or game.definition.budgets.game_seconds
         return cls(profile, source, engine, seconds, pacing or Pacing(), version)
@@ -124,10 +125,26 @@ def policy_config(profile: Profile, engine: Engine, seed: int) -> dict[str, Any]
         # Random play is a floor to compare with, so it must not be told when to act.
         "askWhen": None if engine.built_in in ("random", "idle") else profile.ask_when,
         "params": _values(profile),
-        "actions": [{"id": action.id, "aims": _parts(action, str)} for action in profile.actions],
+        "actions": [
+            {"id": action.id, "aims": _parts(action, str), "verbs": [_verb(verb) for verb in action.verbs]}
+            for action in profile.actions
+        ],
         "seed": seed,
         "onChange": profile.decide_on == "change",
     }
+
+
+def require_verbs(definition: Definition, profile: Profile, source: str) -> None:
+    for action in profile.actions:
+        if name := next((verb.name for verb in action.verbs if verb.name not in definition.verbs), None):
+            raise BadInput(
+                f'{source}: the action "{action.id}" calls the verb "{name}", which is not among the `verbs` '
+                f"of game.json.{did_you_mean(name, definition.verbs)}"
+            )
+
+
+def _verb(verb: Verb) -> dict[str, Any]:
+    return {"name": verb.name, "args": verb.args, "paths": verb.steps()}
 
 
 def _values(profile: Profile) -> dict[str, float]:
@@ -135,7 +152,8 @@ def _values(profile: Profile) -> dict[str, float]:
 
 
 def _action(action: Action) -> dict[str, Any]:
-    pointing = {"touch": action.touch, "points": _parts(action, dict), "aims": bool(_parts(action, str))}
+    aims = bool(_parts(action, str) or action.verb)
+    pointing = {"touch": action.touch, "points": _parts(action, dict), "aims": aims}
     return {"id": action.id, "keys": action.keys or [], **pointing}
 
 

@@ -47,6 +47,8 @@ class PlayOptions:
     plan_every_ms: int | None = None
     watch: bool = False
     draw: bool = False
+    fast: bool = False
+    """On the game's build without rendering."""
     headed: bool = False
     trace: bool = False
     record: Path | None = None
@@ -111,7 +113,7 @@ def choose_player(game: Game, options: PlayOptions) -> Player:
 
 def play(game: Game, options: PlayOptions, pool: Pool, listener: Listener = ignore) -> PlayReport:
     """Ctrl-C gives a report too, in which the games that were under way have ended as `stopped`."""
-    setup, player = Setup.of(game), choose_player(game, options)
+    setup, player = Setup.of_build(game, fast=options.fast), choose_player(game, options)
     seeds = options.seeds or random_seeds(game.definition.budgets.episodes)
     specs = [_spec(setup, player, seed, options) for seed in seeds]
     folder = run_folder(game)

@@ -7,10 +7,11 @@ from pydantic import Field, model_validator
 from ibgamer.errors import BadInput
 from ibgamer.files import MEGABYTE
 from ibgamer.games.definition import MAX_GAME_SECONDS, GameId
-from ibgamer.games.inputs import KeyName, Offset, Point
+from ibgamer.games.inputs import Call, KeyName, Offset, Point
 from ibgamer.games.record import Document, Flag, Number, Record, Seed, Text, Whole, matching
 
 Ended = Literal["game-over", "time-up", "won", "stopped", "error"]
+Oracle = Literal["errors", "dead-ends", "balance", "progress", "invariant"]
 Count = Annotated[int, Field(ge=0), Whole]
 
 OBSERVATIONS_PER_MARK = 100
@@ -30,6 +31,7 @@ class Input(Record):
     look: Offset | None = None
     click: Point | None = None
     touch: Flag = False
+    verbs: list[Call] | None = Field(None, description="Sent ahead of the keys and the pointer.")
     resume: Flag = Field(False, description="The game's `resume` steps ran.")
 
     def scheduled(self) -> dict[str, Any]:
@@ -45,6 +47,8 @@ class Replay(Document):
 
     game: GameId
     folder: Text | None = Field(None, description="Where the game was, when it was not in the library.")
+    fast: Flag = Field(False, description="It was played on the game's fast build.")
+    url: Text | None = Field(None, description="Where it was played, if not at game.json's `url`.")
     definition: str = Field(description="A hash of the parts of game.json that shape what is seen.")
     scripts: dict[str, str] = Field({}, description="A hash of each of the page's scripts.")
     seed: Seed

@@ -28,6 +28,8 @@ class ReplayOptions:
     screenshot: Path | None = None
     """Where to save the last frame, as a PNG."""
     video: Path | None = None
+    url: str | None = None
+    """Another copy of the game to play it on."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ def replay_of(game: Game, setup: Setup, player: Player, result: Result) -> Repla
         {
             "game": game.id,
             "folder": None if game.in_library else str(game.folder),
+            "fast": setup.fast or None,
+            "url": setup.url,
             "definition": setup.hash,
             "scripts": fingerprint(result),
             "seed": result.seed,
@@ -87,7 +91,7 @@ def game_of(replay: Replay, library: Library) -> Game:
 def play_again(
     replay: Replay, game: Game, options: ReplayOptions, pool: Pool, listener: Listener = ignore
 ) -> ReplayReport:
-    setup = Setup.of(game)
+    setup = Setup.of_build(game, fast=replay.fast, url=options.url or replay.url)
     spec = EpisodeSpec(
         setup,
         replay,

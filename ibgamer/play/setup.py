@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import json
 from collections.abc import AsyncIterator, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -37,6 +37,22 @@ class Setup:
     """Names the definition in messages."""
     site: Site
     script: str | None = None
+    fast: bool = False
+    """It is the game's build without rendering."""
+    url: str | None = None
+    """Given in place of the definition's own."""
+
+    @classmethod
+    def of_build(cls, game: Game, *, fast: bool = False, url: str | None = None) -> "Setup":
+        """`url` is another copy of the game, such as a dev server: an address, or a path from its folder."""
+        source = str(game.file("game.json") or game.id)
+        definition = game.definition.fast_build(source) if fast else game.definition
+        if url:
+            known = {
+                key: value for key, value in definition.to_json().items() if key in Definition.json_keys()
+            }
+            definition = Definition.parse(known | {"url": url, "root": None}, "The address")
+        return replace(cls.of(game, definition), fast=fast, url=url)
 
     @classmethod
     def of(cls, game: Game, definition: Definition | None = None) -> "Setup":
@@ -57,6 +73,7 @@ class Setup:
         """Of everything that shapes what is observed."""
         written = self.definition.to_json()
         parts = [self.script, *(written.get(key) for key in _SHAPING.split())]
+        parts += [written["verbs"]] if self.definition.verbs else []
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:8]
 
     def page(self, seed: int, skipping: Skipping = "none", headed: bool = False) -> PageSpec:

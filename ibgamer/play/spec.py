@@ -61,6 +61,7 @@ class EpisodeSpec:
         return {
             "read": definition.perception.expression,
             "score": definition.score.expression,
+            "verbs": definition.verbs,
             "paced": self.watch or self.live,
             "shown": self.watch or self.headed,
             "loop": {

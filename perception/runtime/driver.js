@@ -1,5 +1,6 @@
 // The calls that Python makes on the document that it drives.
 import { FRAME_MS } from "./clock/clock.js";
+import { Verbs } from "./input/verbs.js";
 import { Loop, startingPosition } from "./loop/loop.js";
 import { Player } from "./loop/player.js";
 import { compileExpression, Reader } from "./loop/reader.js";
@@ -15,6 +16,7 @@ import { rehearse } from "./sandbox/rehearsal.js";
  * @typedef {object} EpisodeConfig
  * @property {string} read
  * @property {string | null} score
+ * @property {Record<string, string>} [verbs]
  * @property {boolean} paced
  * @property {boolean} shown
  * @property {import("./loop/loop.js").LoopConfig} loop
@@ -135,7 +137,8 @@ export class Driver {
     this.#live = config.loop.live;
     if (config.paced) stage.pace(config.shown);
     const position = carried?.position ?? startingPosition(stage.clock.reached);
-    this.#loop = new Loop(stage, reader, player, config.loop, position);
+    const verbs = new Verbs(config.verbs ?? {}, stage.clock);
+    this.#loop = new Loop(stage, { reader, verbs }, player, config.loop, position);
   }
 
   /** @param {import("./sandbox/policy.js").PolicyConfig | null} policy @param {any[]} frames */

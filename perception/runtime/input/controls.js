@@ -14,6 +14,7 @@ import { ScriptFailure } from "../sandbox/client.js";
  * @property {{dx: number, dy: number}} [look]
  * @property {Point} [click]
  * @property {boolean} [touch]
+ * @property {import("./verbs.js").Call[]} [verbs] sent by the tick loop, ahead of the rest
  */
 
 /**

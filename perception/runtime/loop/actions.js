@@ -9,8 +9,8 @@ import { FRAME_MS } from "../clock/clock.js";
  * @property {string} id
  * @property {string[]} keys
  * @property {boolean} touch
- * @property {boolean} aims some of its parts are expressions
- * @property {{click?: Point, pointer?: Point, move?: Point, from?: Point, to?: Point, look?: any}} points
+ * @property {boolean} aims some of its parts are expressions or verbs
+ * @property {{click?: Point, pointer?: Point, move?: Point, from?: Point, to?: Point, look?: any, verbs?: Input["verbs"]}} points
  */
 
 const DRAG_MOVES = 3;
@@ -34,14 +34,14 @@ export function releases({ keys, aims, points }, held) {
 
 /** @param {Action} action @param {Action["points"]} [aimed] @returns {{afterMs: number, input: Input}[]} */
 export function inputsFor({ keys, touch, points }, aimed) {
-  const { click, pointer, move, look: turn, from, to } = { ...points, ...aimed };
+  const { click, pointer, move, look: turn, from, to, verbs } = { ...points, ...aimed };
   const look = turn && { dx: within(turn.dx, -MAX_LOOK, MAX_LOOK), dy: within(turn.dy, -MAX_LOOK, MAX_LOOK) };
   const finger = touch || undefined;
   if (!from || !to)
-    return [{ afterMs: 0, input: { keys, pointer: pointer ?? null, move, look, click, touch: finger } }];
+    return [{ afterMs: 0, input: { keys, pointer: pointer ?? null, move, look, click, touch: finger, verbs } }];
 
   /** @type {Input[]} */
-  const inputs = [{ keys, pointer: null }];
+  const inputs = [{ keys, pointer: null, verbs }];
   for (let part = 0; part <= DRAG_MOVES; part++) {
     const between = (/** @type {"x" | "y"} */ axis) =>
       within(from[axis] + ((to[axis] - from[axis]) * part) / DRAG_MOVES, 0, 1);

@@ -8,6 +8,7 @@ import { Remote } from "./remote.js";
 import { Trace } from "./trace.js";
 
 /** @import { Input } from "../input/controls.js" */
+/** @import { Verbs } from "../input/verbs.js" */
 /** @import { Stage } from "../stage.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Replayer } from "./replayer.js" */
@@ -79,16 +80,18 @@ export class Loop {
   #askedAt = 0;
   #stage;
   #reader;
+  #verbs;
   #config;
   #remote;
 
   /**
-   * @param {Stage} stage @param {Reader} reader @param {Player | Replayer} player
+   * @param {Stage} stage @param {{reader: Reader, verbs: Verbs}} parts @param {Player | Replayer} player
    * @param {LoopConfig} config @param {Position} position
    */
-  constructor(stage, reader, player, config, position) {
+  constructor(stage, { reader, verbs }, player, config, position) {
     this.#stage = stage;
     this.#reader = reader;
+    this.#verbs = verbs;
     this.player = player;
     this.#config = config;
     this.position = position;
@@ -160,9 +163,11 @@ export class Loop {
   async #send({ input, resume }) {
     this.position.queue.shift();
     const strokes = input ? this.#stage.controls.plan(input) : [];
-    if (!resume && !strokes.length) return;
+    if (!resume && !strokes.length && !input?.verbs) return;
     this.#batch.inputs.push({ after: this.position.observations, atMs: this.#nowMs, input, resume });
     if (resume) return { need: "resume" };
+    if (input?.verbs) await this.#verbs.send(input.verbs);
+    if (!strokes.length) return;
     if (this.#config.trusted && !document.pointerLockElement) {
       this.#stage.trusted.expect(strokes);
       return { need: "input", strokes };

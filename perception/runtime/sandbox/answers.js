@@ -25,6 +25,19 @@ export function coordinates(value, names) {
   return Object.fromEntries(names.map((name) => [name, bound(name)]));
 }
 
+/**
+ * The verbs whose paths all lead to a value, with those values after their own arguments.
+ * @param {import("./policy.js").Verb[]} verbs @param {unknown} state
+ */
+export function filledIn(verbs, state) {
+  const follow = (/** @type {any} */ value, /** @type {string} */ key) =>
+    typeof value === "object" && value !== null && Object.hasOwn(value, key) ? value[key] : null;
+  return verbs.flatMap(({ name, args, paths }) => {
+    const values = paths.map((keys) => keys.reduce(follow, state));
+    return values.includes(null) ? [] : [{ name, args: [...args, ...values] }];
+  });
+}
+
 /** @param {any} state @param {number} count @returns {unknown[]} */
 export function slotsOf(state, count) {
   if (Array.isArray(state?.slots) && state.slots.length === count) return state.slots;

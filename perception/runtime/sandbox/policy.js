@@ -2,7 +2,7 @@
 import { turn } from "../clock/turns.js";
 import { describe, parse, stringify } from "../native.js";
 import { fnv1a, Stream, streamStart } from "../random.js";
-import { coordinates, slotsOf, weightsOf } from "./answers.js";
+import { coordinates, filledIn, slotsOf, weightsOf } from "./answers.js";
 import { guard, withoutCounters } from "./guard.js";
 import { heaviest, Mlp, normalised } from "./mlp.js";
 import { Scorer } from "./scorer.js";
@@ -10,6 +10,8 @@ import { Scorer } from "./scorer.js";
 /** @import { Scripts } from "./scripts.js" */
 
 const MAX_STATE_CHARACTERS = 200_000;
+
+/** @typedef {{name: string, args: unknown[], paths: string[][]}} Verb */
 
 /**
  * @typedef {object} PolicyConfig
@@ -20,7 +22,7 @@ const MAX_STATE_CHARACTERS = 200_000;
  * @property {string | null} teacher
  * @property {string | null} askWhen
  * @property {Record<string, number>} params
- * @property {{id: string, aims: Record<string, string>}[]} actions `aims` are expressions over the state
+ * @property {{id: string, aims: Record<string, string>, verbs?: Verb[]}[]} actions `aims` are expressions over the state
  * @property {number} seed for the scripts' randomness
  * @property {number} engineSeed for the random engine's
  * @property {boolean} onChange
@@ -291,6 +293,9 @@ export class Policy {
 
   /** Works out where an action points. @param {number} action @param {Outcome} outcome */
   async aim(action, outcome = { action }) {
+    const { verbs } = this.#config.actions[action];
+    const calls = verbs?.length ? filledIn(verbs, this.#state) : [];
+    if (calls.length) outcome.aimed = { verbs: calls };
     for (const [field, expression] of Object.entries(this.#aims[action])) {
       outcome.aimed ??= {};
       try {

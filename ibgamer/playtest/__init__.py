@@ -1,0 +1,1 @@
+"""Thousands of games against a build, with every bug as a replay."""
