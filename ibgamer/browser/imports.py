@@ -33,6 +33,11 @@ def gate_imports(source: bytes) -> bytes:
     return b"".join([*pieces, source[copied:]])
 
 
+def ungated(code: str) -> str:
+    """Undoes `gate_imports`, so that a column in a stack trace can be counted as in the file."""
+    return code.replace(_GATED.decode(), "import")
+
+
 def _literals(source: bytes) -> Iterator[tuple[int, int]]:
     """The start and end of each stretch that is not code."""
     open_braces: list[bytes] = []  # Kept only inside a template's `${`.

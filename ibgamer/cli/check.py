@@ -28,10 +28,17 @@ def check(
     """Test that a seed is the same game every time.
 
     Plays it twice, and once more with drawing on, and names the first step and field that differ.
+    A game that has a fast build is also compared with that.
     """
     found = Library().find(game)
     options = checking.CheckOptions(
-        seed, seconds, profile_version, plays, parallel or (jobs or 1) > 1, shared.is_headed(headed)
+        seed,
+        seconds,
+        profile_version,
+        plays,
+        parallel or (jobs or 1) > 1,
+        shared.is_headed(headed),
+        builds=True,
     )
     with LocalPool(jobs, mirror, refresh) as pool, showing_progress(found.id) as listener:
         report = checking.check(found, options, pool, listener)
@@ -42,7 +49,13 @@ def check(
             f"Different from step {difference.step} ({difference.game_ms / 1000:.2f} s of game time).",
             "bold red",
         )
-        say(f"Field: {difference.field} was {difference.values[0]}, then {difference.values[1]}.")
+        one, other = difference.values
+        values = (
+            f"is {one} in the real build and {other} in the fast one"
+            if report.fast
+            else f"was {one}, then {other}"
+        )
+        say(f"Field: {difference.field} {values}.")
         say(f"Likely cause: {difference.cause}.\n{difference.fix}")
     elif report.same:
         first = report.results[0]
@@ -51,8 +64,13 @@ def check(
             "bold green",
         )
         say(f"Digest: {first.digest}")
+        if report.fast:
+            compared = "frames, " if report.fast.compared_raw else ""
+            say(f"The fast build gives the same {compared}states, scores and actions.", "bold green")
     print_notes(report.results[:1])
     print_errors(report.results[:1] if report.results[0].error else report.results)
+    if report.fast and report.fast.result.error:
+        remark("error", report.error, "red")
     if report.seed_ignored:
         remark(
             "warning",

@@ -49,11 +49,16 @@ def first_difference(one: Sequence[Observation], other: Sequence[Observation]) -
         if first is None or second is None:
             values = ("the end", "more") if first is None else ("more", "the end")
             return Difference(step, (first or second).game_ms, "length", values)
-        if first != second:
+        if _repeatable(first) != _repeatable(second):
             sides = [side.parsed() | {"action": side.action} for side in (first, second)]
             path, left, right = _first_field(sides[0], sides[1], ()) or (("raw",), first.raw, second.raw)
             return Difference(step, first.game_ms, field_path(path), (_shown(left), _shown(right)))
     return None
+
+
+def _repeatable(seen: Observation) -> tuple[object, ...]:
+    """An observation also holds real time, which never repeats."""
+    return seen.game_ms, seen.raw, seen.reading, seen.state, seen.action
 
 
 def _first_field(

@@ -11,7 +11,7 @@ export const PLANET_SIZE = 96;
 const HUES = { farm: 135, mine: 28, forge: 355, clinic: 195, lab: 275 };
 
 /** @param {number} width @param {number} height @param {(pen: Pen) => void} paint */
-function picture(width, height, paint) {
+export function picture(width, height, paint) {
   const canvas = Object.assign(document.createElement("canvas"), {
     width: width * DENSITY,
     height: height * DENSITY,
@@ -38,62 +38,61 @@ export function glow(pen, x, y, radius, hue, alpha) {
   disc(pen, x, y, radius, light);
 }
 
-export function paintSky() {
+/** @param {Pen} pen */
+export function paintSky(pen) {
   const dice = new Dice(0x51f15eed);
-  return picture(WIDTH, HEIGHT, (pen) => {
-    pen.fillStyle = "#080b1d";
-    pen.fillRect(0, 0, WIDTH, HEIGHT);
-    for (let cloud = 0; cloud < 26; cloud++) {
-      const along = dice.fraction();
-      const y = HEIGHT * (0.9 - 0.8 * along) + dice.between(-90, 90);
-      glow(pen, WIDTH * along, y, dice.between(70, 190), 190 + 130 * along, 0.075);
-    }
-    for (let star = 0; star < 420; star++) {
-      const colour = `hsl(${dice.between(190, 260)} 70% 88% / ${dice.between(0.2, 0.85)})`;
-      disc(pen, dice.below(WIDTH), dice.below(HEIGHT), 0.4 + dice.fraction() ** 6, colour);
-    }
-  });
+  pen.fillStyle = "#080b1d";
+  pen.fillRect(0, 0, WIDTH, HEIGHT);
+  for (let cloud = 0; cloud < 26; cloud++) {
+    const along = dice.fraction();
+    const y = HEIGHT * (0.9 - 0.8 * along) + dice.between(-90, 90);
+    glow(pen, WIDTH * along, y, dice.between(70, 190), 190 + 130 * along, 0.075);
+  }
+  for (let star = 0; star < 420; star++) {
+    const colour = `hsl(${dice.between(190, 260)} 70% 88% / ${dice.between(0.2, 0.85)})`;
+    disc(pen, dice.below(WIDTH), dice.below(HEIGHT), 0.4 + dice.fraction() ** 6, colour);
+  }
 }
 
-/** @param {string} economy @param {number} seed */
-export function paintPlanet(economy, seed) {
+/** @param {Pen} pen @param {number} x @param {number} y @param {string} economy @param {number} seed */
+export function paintPlanet(pen, x, y, economy, seed) {
   const [dice, hue] = [new Dice(Math.imul(seed + 1, 0x9e3779b9)), HUES[economy]];
   const radius = dice.between(15, 21);
-  return picture(PLANET_SIZE, PLANET_SIZE, (pen) => {
-    /** @param {number} from */
-    function halfRing(from) {
-      if (economy !== "lab" && economy !== "mine") return;
-      pen.strokeStyle = `hsl(${hue + 20} 70% 80% / 0.7)`;
-      pen.lineWidth = 2.5;
-      pen.beginPath();
-      pen.ellipse(0, 0, 1.7 * radius, 0.42 * radius, 0, from, from + Math.PI);
-      pen.stroke();
-    }
-    pen.translate(PLANET_SIZE / 2, PLANET_SIZE / 2);
-    pen.rotate(dice.between(-0.5, 0.1));
-    glow(pen, 0, 0, PLANET_SIZE / 2, hue, 0.45);
-    halfRing(Math.PI);
-    disc(pen, 0, 0, radius, `hsl(${hue} 60% 58%)`);
-    pen.save();
-    pen.clip();
-    for (let y = -radius; y < radius; y += dice.between(3, 7)) {
-      pen.fillStyle = `hsl(${hue + dice.between(-25, 25)} 65% ${dice.between(42, 78)}% / 0.7)`;
-      pen.fillRect(-radius, y, 2 * radius, dice.between(2, 5));
-    }
-    const shade = pen.createRadialGradient(
-      -radius / 2,
-      -radius / 2,
-      radius / 3,
-      -radius / 3,
-      -radius / 3,
-      1.5 * radius,
-    );
-    shade.addColorStop(0, "#080b1d00");
-    shade.addColorStop(1, "#080b1de8");
-    disc(pen, 0, 0, radius + 1, shade);
-    pen.restore();
-    halfRing(0);
-  });
+  /** @param {number} from */
+  function halfRing(from) {
+    if (economy !== "lab" && economy !== "mine") return;
+    pen.strokeStyle = `hsl(${hue + 20} 70% 80% / 0.7)`;
+    pen.lineWidth = 2.5;
+    pen.beginPath();
+    pen.ellipse(0, 0, 1.7 * radius, 0.42 * radius, 0, from, from + Math.PI);
+    pen.stroke();
+  }
+  pen.save();
+  pen.translate(x, y);
+  pen.rotate(dice.between(-0.5, 0.1));
+  glow(pen, 0, 0, PLANET_SIZE / 2, hue, 0.45);
+  halfRing(Math.PI);
+  disc(pen, 0, 0, radius, `hsl(${hue} 60% 58%)`);
+  pen.save();
+  pen.clip();
+  for (let band = -radius; band < radius; band += dice.between(3, 7)) {
+    pen.fillStyle = `hsl(${hue + dice.between(-25, 25)} 65% ${dice.between(42, 78)}% / 0.7)`;
+    pen.fillRect(-radius, band, 2 * radius, dice.between(2, 5));
+  }
+  const shade = pen.createRadialGradient(
+    -radius / 2,
+    -radius / 2,
+    radius / 3,
+    -radius / 3,
+    -radius / 3,
+    1.5 * radius,
+  );
+  shade.addColorStop(0, "#080b1d00");
+  shade.addColorStop(1, "#080b1de8");
+  disc(pen, 0, 0, radius + 1, shade);
+  pen.restore();
+  halfRing(0);
+  pen.restore();
 }
 
 export const FREIGHTER = [

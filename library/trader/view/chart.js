@@ -1,7 +1,17 @@
 // The star chart. It only reads the game.
 import { CHART } from "../rules/port.js";
 import { TERMS } from "../rules/tables.js";
-import { DENSITY, drawShip, FREIGHTER, HEIGHT, PLANET_SIZE, paintPlanet, paintSky, WIDTH } from "./art.js";
+import {
+  DENSITY,
+  drawShip,
+  FREIGHTER,
+  HEIGHT,
+  PLANET_SIZE,
+  paintPlanet,
+  paintSky,
+  picture,
+  WIDTH,
+} from "./art.js";
 import { Duel } from "./duel.js";
 
 /** @import { Game } from "../rules/game.js" */
@@ -10,6 +20,7 @@ import { Duel } from "./duel.js";
 const SCALE = 10.4;
 const LANE_LENGTH = 24;
 const GLIDE_MS = 70;
+const BAR_DAYS = 10;
 const RISKY = 0.05;
 
 /** @param {{x: number, y: number}} place in light years */
@@ -17,8 +28,9 @@ const onScreen = ({ x, y }) => ({ x: WIDTH / 2 + (x - CHART.width / 2) * SCALE, 
 
 export class Chart {
   #duel = new Duel();
-  #sky = paintSky();
   #drawnAt = 0;
+  #fortune = new Path2D();
+  #charted = 0;
 
   /** @param {HTMLCanvasElement} canvas @param {Game} game */
   constructor(canvas, game) {
@@ -28,15 +40,8 @@ export class Chart {
     this.pen.textAlign = "center";
     this.game = game;
     this.places = game.ports.map(onScreen);
-    this.planets = game.ports.map((port, index) => paintPlanet(port.economy.name, index));
+    this.map = picture(WIDTH, HEIGHT, (pen) => this.#paintMap(pen));
     this.ship = { ...this.places[game.at], angle: 0, size: 1, flame: 0 };
-    this.lanes = new Path2D();
-    for (const [index, port] of game.ports.entries()) {
-      for (const other of game.ports.slice(index + 1).filter((to) => port.distanceTo(to) <= LANE_LENGTH)) {
-        this.lanes.moveTo(onScreen(port).x, onScreen(port).y);
-        this.lanes.lineTo(onScreen(other).x, onScreen(other).y);
-      }
-    }
     canvas.addEventListener("click", ({ offsetX, offsetY }) => {
       game.travel(
         this.places.findIndex(({ x, y }) => Math.hypot(x - offsetX, y - offsetY) < PLANET_SIZE / 3),
@@ -47,13 +52,9 @@ export class Chart {
   /** @param {number} time */
   draw(time) {
     const { pen } = this;
-    pen.drawImage(this.#sky, 0, 0, WIDTH, HEIGHT);
-    pen.lineWidth = 1;
-    pen.strokeStyle = "#9aa8ff26";
-    pen.stroke(this.lanes);
+    pen.drawImage(this.map, 0, 0, WIDTH, HEIGHT);
     this.#drawFortune();
     this.#drawCourse(time);
-    this.#drawPorts();
     this.#moveShip(time);
     drawShip(pen, FREIGHTER, this.ship);
     this.#duel.draw(pen, this.game, time);
@@ -61,17 +62,13 @@ export class Chart {
 
   /** Net worth so far, along the bottom edge. */
   #drawFortune() {
-    const { pen, game } = this;
-    pen.beginPath();
-    pen.moveTo(0, HEIGHT);
-    for (let day = 0; day < game.day; day += 20) {
-      pen.lineTo((WIDTH * day) / TERMS.lastDay, HEIGHT - 2 - (70 * game.history[day]) / TERMS.fortune);
+    const { history } = this.game;
+    for (; this.#charted < history.length; this.#charted += BAR_DAYS) {
+      const height = 2 + (70 * history[this.#charted]) / TERMS.fortune;
+      this.#fortune.rect((WIDTH * this.#charted) / TERMS.lastDay, HEIGHT - height, 5, height);
     }
-    const x = (WIDTH * game.day) / TERMS.lastDay;
-    pen.lineTo(x, HEIGHT - 2 - (70 * game.worth) / TERMS.fortune);
-    pen.lineTo(x, HEIGHT);
-    pen.fillStyle = "#ffcf7040";
-    pen.fill();
+    this.pen.fillStyle = "#ffcf7055";
+    this.pen.fill(this.#fortune);
   }
 
   /** In flight, the way there; in port, how far the fuel reaches. @param {number} time */
@@ -91,13 +88,22 @@ export class Chart {
     pen.setLineDash([]);
   }
 
-  #drawPorts() {
-    const { pen, game } = this;
+  /** All that never moves. @param {Pen} pen */
+  #paintMap(pen) {
+    const { ports } = this.game;
+    paintSky(pen);
+    pen.strokeStyle = "#9aa8ff1c";
     for (const [index, { x, y }] of this.places.entries()) {
-      const { name, economy, danger } = game.ports[index];
-      pen.drawImage(this.planets[index], x - PLANET_SIZE / 2, y - PLANET_SIZE / 2, PLANET_SIZE, PLANET_SIZE);
+      for (const other of ports.filter((to) => to.distanceTo(ports[index]) <= LANE_LENGTH).map(onScreen)) {
+        pen.stroke(new Path2D(`M${x} ${y}L${other.x} ${other.y}`));
+      }
+    }
+    pen.textAlign = "center";
+    for (const [index, { x, y }] of this.places.entries()) {
+      const { name, economy, danger } = ports[index];
+      paintPlanet(pen, x, y, economy.name, index);
       pen.font = "600 13px system-ui, sans-serif";
-      pen.fillStyle = index === (game.flight?.to ?? game.at) ? "#ffcf70" : "#e6ebff";
+      pen.fillStyle = "#e6ebff";
       pen.fillText(name, x, y + 39);
       pen.font = "11px system-ui, sans-serif";
       pen.fillStyle = danger > RISKY ? "#ff9aa5" : "#8f9bbd";
