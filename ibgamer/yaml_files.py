@@ -17,7 +17,7 @@ from ruamel.yaml.reader import ReaderError
 
 from ibgamer.errors import BadInput, did_you_mean
 from ibgamer.files import MEGABYTE, read_json, read_text, write_bytes
-from ibgamer.games.record import Document, Record, _describe, field_path
+from ibgamer.games.record import Document, Record, describe, field_path
 
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_BYTES = MEGABYTE
@@ -117,7 +117,7 @@ class YamlFile:
 
     def _explain(self, problem: ErrorDetails, model: type[BaseModel]) -> str:
         if problem["type"] != "extra_forbidden":
-            return _describe(problem)
+            return describe(problem)
         location = [part for part in problem["loc"] if not str(part).startswith("<")]
         beside = self._find(location[:-1])[1].children.keys()
         kinds = [[item.alias or name for name, item in kind.model_fields.items()] for kind in _models(model)]

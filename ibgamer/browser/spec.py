@@ -14,7 +14,7 @@ FRAME_MS = 16
 Skipping = Literal["all", "visible", "none"]
 """Which drawing is left out. Only under `visible` and `none` can a picture be taken."""
 
-_KEYS = {
+KEY_TABLE = {
     name: {"key": key.key, "code": key.code, "keyCode": key.key_code}
     | {"location": key.location, "text": key.text, "shifted": key.shifted}
     for name, key in KEYS.items()
@@ -39,6 +39,12 @@ class PageSpec:
     headed: bool = False
     framed: bool = False
     """The game is in an iframe."""
+    hang_seconds: float | None = None
+    """In place of IBGAMER_HANG_SECONDS."""
+    audited: bool = False
+    """Every load that fails is noted, which slows those that the browser makes itself."""
+    debugged: bool = False
+    """A hang comes with its stack."""
 
     def init_script(self, start_at: int) -> str:
         """Our runtime, for documents that start at this time on the clock."""
@@ -49,7 +55,7 @@ class PageSpec:
             "workerRuntime": bundle("runtime/worker.js"),
             "skipping": self.skipping,
             "quiet": not self.headed,
-            "keys": _KEYS,
+            "keys": KEY_TABLE,
             "clickTarget": self.click_target,
             "touch": self.touch,
             "framed": self.framed,

@@ -8,7 +8,7 @@ import typer
 from ibgamer.cli import options as shared
 from ibgamer.cli.output import number, print_json, print_table, remark, say
 from ibgamer.cli.progress import showing_progress
-from ibgamer.distill.options import DistillOptions
+from ibgamer.distill.options import DEFAULT_EXAM_GAMES, DistillOptions
 from ibgamer.distill.outcome import DistillReport
 from ibgamer.errors import BadInput
 from ibgamer.files import MEGABYTE
@@ -60,7 +60,9 @@ def command_for(fixed: Student | None) -> Callable[..., None]:
         lag: Lag = None,
         rounds: Annotated[int | None, typer.Option(min=0, max=100, help="Of DAgger. By default, 4.")] = None,
         student_games: Annotated[int | None, typer.Option(min=1, max=1000, help="In each round.")] = None,
-        exam_games: Annotated[int, typer.Option(min=1, max=100, help="Seeds that judge a student.")] = 8,
+        exam_games: Annotated[
+            int, typer.Option(min=1, max=100, help="Seeds that judge a student.")
+        ] = DEFAULT_EXAM_GAMES,
         epochs: _Epochs = None,
         round_epochs: _RoundEpochs = None,
         resume: Annotated[bool, typer.Option("--resume", help="Finish the last run, or add rounds.")] = False,

@@ -39,7 +39,8 @@ class Champion:
             lagged=marks.lagged,
             **details,
             **({"lag": {"minMs": lag[0], "maxMs": lag[1]}} if lag else {}),
-            **{"profileVersion": ground.profile.version, "at": timestamp()},
+            profileVersion=ground.profile.version,
+            at=timestamp(),
         )
         self.checkpoint = install(ground.game, ground.profile, self._student, folder, report)
         self.marks, self.replaced = marks, True

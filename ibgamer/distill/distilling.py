@@ -9,7 +9,7 @@ from pathlib import Path
 from ibgamer.distill.champion import Champion
 from ibgamer.distill.collecting import Collector
 from ibgamer.distill.dataset import Dataset
-from ibgamer.distill.exam import Exam, Marks, collapsed_onto
+from ibgamer.distill.exam import Exam, Marks, collapsed_onto, exam_seeds
 from ibgamer.distill.findings import DatasetReport, examine
 from ibgamer.distill.ground import Ground
 from ibgamer.distill.journal import Journal, Progress, Round
@@ -95,7 +95,7 @@ class _Course:
         self.progress = progress
         self._learner = learner_for(options)
         self._learner.prepare(self._dataset(), ground.listener)
-        self.exam = Exam(ground, options.exam_games)
+        self.exam = Exam(ground, exam_seeds(ground.game, options.exam_games))
         ground.listener(Status("the rules and random play sit the exam"))
         if reference := self.exam.reference:
             ground.listener(
@@ -109,8 +109,8 @@ class _Course:
         self._journal.write(self.progress)
         for number in range(len(self.progress.rounds), self.progress.last_round + 1):
             marks = self._round(number)
-            if marks.agreement == 1 and number < self.progress.last_round:
-                because = "the student makes no mistake"
+            if self.exam.is_mastered(marks) and number < self.progress.last_round:
+                because = "the student plays as the rules do"
                 self._journal.write(self.progress.changed(last_round=number))
                 break
         if not self.champion.marks:  # A resumed run whose checkpoint was removed.

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, islice
+from statistics import median
 
 from ibgamer.distill.ground import Ground, Outing, Trip, require_whole
 from ibgamer.distill.teachers import by_rules
+from ibgamer.games.game import Game
 from ibgamer.games.profile import Scores
 from ibgamer.games.rows import Row
 from ibgamer.play.engines import RANDOM, RULES, Engine
 from ibgamer.play.measuring import scores_of
 
 _RANDOM_GAMES = 3
+_MASTERED = 0.9998
 _COLLAPSED_BELOW = 0.01
 _MORE_VARIED = 5
 
@@ -26,6 +29,8 @@ class Marks:
     states: int = 0
     mistakes: int = 0
     """Of the distinct states that it met, against the rules."""
+    median_ms: float | None = None
+    """From a frame to its answer."""
 
     @property
     def means(self) -> list[float]:
@@ -37,13 +42,10 @@ class Marks:
 
 
 class Exam:
-    def __init__(self, ground: Ground, games: int) -> None:
+    def __init__(self, ground: Ground, seeds: Sequence[int]) -> None:
         self._ground = ground
-        listed = ground.game.definition.test_seeds or []
-        others = (seed for seed in count(1001, 1001) if seed not in listed)
-        self.seeds = [*listed, *islice(others, games)][:games]
-        lagged = self.seeds[: max(1, games // 2)] if ground.lag_ms else []
-        self._outings = [Outing(seed) for seed in self.seeds] + [Outing(s, ground.lag_ms) for s in lagged]
+        lagged = seeds[: max(1, len(seeds) // 2)] if ground.lag_ms else []
+        self._outings = [Outing(seed) for seed in seeds] + [Outing(s, ground.lag_ms) for s in lagged]
 
     @cached_property
     def reference(self) -> Marks | None:
@@ -56,7 +58,8 @@ class Exam:
 
     @cached_property
     def random(self) -> Scores:
-        return _scores(self._ground.play(RANDOM, self._outings[:_RANDOM_GAMES], trace=False))
+        paused = [outing for outing in self._outings if not outing.lag_ms]
+        return _scores(self._ground.play(RANDOM, paused[:_RANDOM_GAMES], trace=False))
 
     def sit(self, student: Engine) -> Marks:
         ground = self._ground
@@ -75,8 +78,17 @@ class Exam:
     def is_better(self, marks: Marks, other: Marks) -> bool:
         return (self.score(marks), marks.agreement or 0) > (self.score(other), other.agreement or 0)
 
+    def is_mastered(self, marks: Marks) -> bool:
+        agreement = marks.agreement or 0
+        return agreement == 1 or (agreement >= _MASTERED and not self.falls_short(marks))
+
     def falls_short(self, marks: Marks) -> bool:
         return self.reference is not None and self.score(marks) < self.score(self.reference)
+
+
+def exam_seeds(game: Game, games: int) -> list[int]:
+    listed = game.definition.test_seeds or []
+    return [*listed, *islice((seed for seed in count(1001, 1001) if seed not in listed), games)][:games]
 
 
 def collapsed_onto(actions: Counter[str], taught: Counter[str]) -> str | None:
@@ -91,7 +103,9 @@ def collapsed_onto(actions: Counter[str], taught: Counter[str]) -> str | None:
 def _marks(trips: Sequence[Trip], states: int = 0, mistakes: int = 0) -> Marks:
     paused, lagged = ([trip for trip in trips if bool(trip.outing.lag_ms) == lag] for lag in (False, True))
     actions = sum((Counter(trip.result.totals.actions) for trip in trips), Counter[str]())
-    return Marks(_scores(paused), _scores(lagged) if lagged else None, actions, states, mistakes)
+    times = [ms for trip in trips for ms in trip.took_ms]
+    median_ms = round(median(times), 2) if times else None
+    return Marks(_scores(paused), _scores(lagged) if lagged else None, actions, states, mistakes, median_ms)
 
 
 def _scores(trips: Sequence[Trip]) -> Scores:

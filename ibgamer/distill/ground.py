@@ -1,7 +1,7 @@
 """Where teacher and student play: games of one version, with the states in which each was asked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ibgamer.errors import EpisodeFailed
 from ibgamer.games.game import Game
@@ -28,8 +28,9 @@ class Outing:
 class Trip:
     outing: Outing
     result: Result
-    moves: dict[str, int | None] = field(default_factory=dict)
+    moves: dict[str, int | None]
     """Each state's JSON, in the order of first sight, with the engine's own move: None for a random one."""
+    took_ms: list[float]
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,14 @@ class Ground:
 
     def play(self, engine: Engine, outings: Sequence[Outing], *, trace: bool = True) -> list[Trip]:
         moves: list[dict[str, int | None]] = [{} for _ in outings]
+        times: list[list[float]] = [[] for _ in outings]
 
         def listen(event: Event) -> None:
             if isinstance(event, Traced):
                 known = moves[event.episode]
-                for seen in event.observations:
-                    if seen.state and seen.action is not None and known.get(seen.state) is None:
+                for seen in (each for each in event.observations if each.action is not None):
+                    times[event.episode].append(seen.took_ms)
+                    if seen.state and known.get(seen.state) is None:
                         known[seen.state] = seen.action if seen.probabilities else None
                 return
             if isinstance(event, Phase) and event.name == "opening":
@@ -65,7 +68,7 @@ class Ground:
             for outing in outings
         ]
         results = self.pool.run(specs, listen)
-        return [Trip(*each) for each in zip(outings, results, moves, strict=True)]
+        return [Trip(*each) for each in zip(outings, results, moves, times, strict=True)]
 
     def _player(self, engine: Engine, outing: Outing) -> Player:
         profile = self.profile.changed(ask_when=None) if outing.always_asked else self.profile

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ibgamer_laya import finetune
+from ibgamer_laya.export import export
+from ibgamer_laya.recipe import Example, Recipe
+
 from ibgamer.distill.dataset import Dataset, Lesson
 from ibgamer.distill.learner import PLAYABLE, Fit, OnProgress
 from ibgamer.distill.options import DistillOptions
 from ibgamer.play.events import Listener, Notice, Status
-from ibgamer_laya import finetune
-from ibgamer_laya.export import export
-from ibgamer_laya.recipe import Example, Recipe
 
 _TRAINABLE = "trainable"
 _TIMED_STATES = 200

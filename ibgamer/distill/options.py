@@ -12,6 +12,7 @@ Teacher = Literal["rules", "engine"]
 
 DEFAULT_STATES = {"mlp": 24_000, "laya": 12_000}
 DEFAULT_ROUNDS = 4
+DEFAULT_EXAM_GAMES = 8
 DEFAULT_STUDENT_GAMES = {"mlp": 8, "laya": 4}
 
 _TOOLS = {"mlp": ("torch", "sklearn"), "laya": ("torch", "sklearn", "transformers", "onnx")}
@@ -35,7 +36,7 @@ class DistillOptions:
     """Of DAgger, at most."""
     student_games: int | None = None
     """In each round."""
-    exam_games: int = 8
+    exam_games: int = DEFAULT_EXAM_GAMES
     epochs: float | None = None
     round_epochs: float | None = None
     resume: bool = False

@@ -110,7 +110,7 @@ class Record(BaseModel):
         try:
             record = cls.model_validate(data)
         except ValidationError as error:
-            problems = list(dict.fromkeys(_describe(problem) for problem in error.errors()))
+            problems = list(dict.fromkeys(describe(problem) for problem in error.errors()))
             more = [f"and {len(problems) - _MAX_PROBLEMS} more"] if len(problems) > _MAX_PROBLEMS else []
             separator = "\n  " if len(problems) > 1 else " "
             raise BadInput(separator.join([f"{source}:", *problems[:_MAX_PROBLEMS], *more])) from None
@@ -156,7 +156,7 @@ def field_path(location: Sequence[str | int]) -> str:
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
 
 
-def _describe(problem: ErrorDetails) -> str:
+def describe(problem: ErrorDetails) -> str:
     # A union's members are tagged "<name>", so that they can be left out of the path.
     location = [part for part in problem["loc"] if not str(part).startswith(("<", "[key]"))]
     path, given, kind = field_path(location), problem["input"], problem["type"]

@@ -24,7 +24,7 @@ from ibgamer.train.training import work_folder
 def teach(game: Game, options: DistillOptions, pool: LocalPool, listener: Listener = ignore) -> DistillReport:
     if options.student == "mlp" and (options.base or options.device):
         raise BadInput("--base and --device are Laya's. Add --student laya, or leave them out.")
-    ground = _ground(game, options, pool, listener)
+    ground = ground_for(game, options, pool, listener)
     require_tools(options.student)
     with locked(game):
         if options.teacher == "rules":
@@ -36,7 +36,7 @@ def report_dataset(
     game: Game, options: DistillOptions, pool: LocalPool, listener: Listener = ignore
 ) -> DatasetReport:
     """The rules first play for the rows that are missing, which a later `teach` then uses."""
-    ground = _ground(game, options, pool, listener)
+    ground = ground_for(game, options, pool, listener)
     if options.teacher == "engine":
         return examine(ground.profile, require_logged_rows(game, ground.profile))
     if not ground.profile.teacher:
@@ -56,7 +56,7 @@ def taught_version(game: Game, engine: str, *, live: bool) -> int:
     raise BadInput(f"{game.id} has no rules to teach yet. Make them with `ibgamer train {game.reference}`.")
 
 
-def _ground(game: Game, options: DistillOptions, pool: LocalPool, listener: Listener) -> Ground:
+def ground_for(game: Game, options: DistillOptions, pool: LocalPool, listener: Listener) -> Ground:
     profile = game.profile(options.version or taught_version(game, options.student, live=options.live))
     # A student is lost in any part of the game that its teacher's games did not reach.
     longest = max(
