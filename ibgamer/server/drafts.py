@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ibgamer.errors import BadInput
-from ibgamer.games.definition import Definition
+from ibgamer.games.definition import Definition, EngineName
 from ibgamer.games.game import Game
 from ibgamer.games.inputs import Step
 from ibgamer.play.pool import LocalPool
@@ -38,6 +38,8 @@ class Details(Message):
     score: Annotated[str, Field(max_length=4000)] = ""
     """A page expression that gives a number, or `{score, over}`."""
     score_label: Annotated[str, Field(max_length=40)] = ""
+    engine: EngineName | None = None
+    """The one that Play and Train offer first."""
     force: bool = False
     """Add it despite the probe's problems."""
 
@@ -110,6 +112,7 @@ class Draft:
         if expression := details.score.strip():
             score = score.changed(expression=adding.as_reading(expression), from_state=None)
         changes = {"id": details.id, "name": details.name.strip(), "goal": details.goal.strip()}
+        changes["preferredEngine"] = details.engine or ""
         written = found.to_json() | {key: text for key, text in changes.items() if text}
         definition = Definition.parse(written | {"score": score.to_json()}, "The new game")
         if expression and (problem := probing.score_problem(definition, pool.lanes)):

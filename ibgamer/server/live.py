@@ -17,6 +17,7 @@ from ibgamer.play.events import Event, Phase, Progress, Traced
 from ibgamer.play.remote import MAX_HELD_KEYS, Pointer, Remote
 from ibgamer.play.roster import find_engine, readiness
 from ibgamer.server.browsers import Browsers
+from ibgamer.server.errors import NotFound
 from ibgamer.server.jobs import Job
 from ibgamer.server.offers import clocks
 from ibgamer.server.runs import run_id
@@ -112,6 +113,15 @@ class LivePlay(Job):
             "decisions": [_decision(number, seen) for number, seen in decisions],
             "state": decisions[-1][1].state if decisions else None,
         }
+
+    def observation(self, number: int) -> Observation:
+        if seen := dict(self._decisions.copy()).get(number):
+            return seen
+        raise NotFound(f"There is no decision {number}: only the last {_KEPT_DECISIONS} are kept.")
+
+    def decision(self, number: int) -> Json:
+        seen = self.observation(number)
+        return _decision(number, seen) | {"state": seen.state}
 
     def _show(self, jpeg: bytes) -> None:
         self.frame = jpeg

@@ -2,6 +2,7 @@
 
 from ibgamer.games.checkpoints import STUDENTS, find_checkpoint
 from ibgamer.games.configs import offered_configs
+from ibgamer.games.definition import is_web_address
 from ibgamer.games.game import Game
 from ibgamer.games.summary import details, summary
 from ibgamer.play.roster import readiness
@@ -30,6 +31,7 @@ def card(game: Game) -> Json:
         "description": definition.description or definition.goal,
         "scoreLabel": definition.score.label,
         "hasThumbnail": game.file("thumbnail.png") is not None,
+        "offline": not is_web_address(definition.url),
         "ready": [engine for engine in dict.fromkeys(ready) if engine not in BLIND],
     }
 

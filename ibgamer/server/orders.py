@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from ibgamer.distill.options import DistillOptions, require_tools
 from ibgamer.errors import BadInput
 from ibgamer.games.definition import MAX_GAME_SECONDS, EngineName
 from ibgamer.games.game import Game
@@ -18,7 +19,7 @@ from ibgamer.play.replaying import ReplayOptions, play_again
 from ibgamer.server.jobs import Kind
 from ibgamer.server.runs import run_file
 from ibgamer.server.wire import Json, Message, SeedNumber
-from ibgamer.train import training, tuning
+from ibgamer.train import teaching, training, tuning
 from ibgamer.train.standing import Contest
 
 
@@ -59,7 +60,7 @@ class TrainOrder(_Contested):
 
     def check(self, game: Game) -> None:
         if self.engine in ("mlp", "laya"):
-            TeachOrder(student="mlp" if self.engine == "mlp" else "laya").check_tools()
+            require_tools("mlp" if self.engine == "mlp" else "laya")
         if self.engine != "rules" and game.versions():
             return  # It may never need the trainer.
         try:
@@ -95,16 +96,13 @@ class TeachOrder(Order):
     kind = "teach"
     student: Literal["mlp", "laya"] = "mlp"
 
-    def check_tools(self) -> None:
-        pass
-
     def check(self, game: Game) -> None:
         if not game.versions():
             raise BadInput(f"{game.id} has no rules to teach yet. Train it first.")
-        self.check_tools()
+        require_tools(self.student)
 
     def run(self, game: Game, pool: LocalPool, listener: Listener) -> Json:
-        raise NotImplementedError
+        return teaching.teach(game, DistillOptions(student=self.student), pool, listener).to_json()
 
 
 class ReadOrder(Order):

@@ -37,6 +37,12 @@ async def play_status(job: str, studio: TheStudio, after: int = 0) -> Json:
     return _find(studio, job).status(after)
 
 
+@router.get("/plays/{job}/decisions/{number}")
+async def show_decision(job: str, number: int, studio: TheStudio) -> Json:
+    """One of the latest decisions, with its state."""
+    return _find(studio, job).decision(number)
+
+
 @router.post("/plays/{job}/hands")
 async def send_input(job: str, hands: Hands, studio: TheStudio) -> Json:
     """The person's input, after `take-over`. It is recorded in the replay."""

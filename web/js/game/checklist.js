@@ -1,0 +1,46 @@
+// How far along a game is, with the button for its next step.
+import { activity } from "../lib/activity.js";
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { button, linkButton } from "../parts/controls.js";
+import { busyReason } from "./gate.js";
+
+/** @import { Game } from "../types.js" */
+
+const STEPS = /** @type {const} */ ([
+  ["added", "Added"],
+  ["trained", "Rules trained"],
+  ["taught", "Student taught"],
+  ["playable", "Playable"],
+]);
+
+/** @param {Game} game @param {AbortSignal} signal */
+function nextStep({ id, checklist: done }, signal) {
+  if (!done.trained)
+    return linkButton("Train the rules", `#/games/${id}/train`, { kind: "small", icon: "spark" });
+  if (done.taught) return linkButton("Watch it play", `#/games/${id}/play`, { kind: "small", icon: "play" });
+  const teach = button("Teach a student", () => activity.order(`/games/${id}/teach`, {}), {
+    kind: "small",
+    icon: "spark",
+  });
+  activity.watch(() => {
+    const reason = busyReason(id);
+    teach.disabled = Boolean(reason);
+    teach.title = reason ?? "A small network learns to play as the rules do.";
+  }, signal);
+  return teach;
+}
+
+/** @param {Game} game @param {AbortSignal} signal */
+export function checklist(game, signal) {
+  const steps = STEPS.map(([key, label]) => {
+    const done = game.checklist[key];
+    const mark = h(
+      "span",
+      { class: "mark", role: "img", "aria-label": done ? "Done" : "To do" },
+      done && icon("check"),
+    );
+    return h("li", done ? "done" : "", mark, label);
+  });
+  return h("div", "checklist", h("ol", { "aria-label": "Checklist" }, steps), nextStep(game, signal));
+}
