@@ -11,6 +11,8 @@ from ibgamer.games.profile import Results
 from ibgamer.play.measuring import DEFAULT_LAG_MS
 from ibgamer.train.standing import Contest
 
+_PLAN_LAG_MS = (250, 350)
+
 Seeds = Annotated[str | None, typer.Option(help="The training seeds, such as 1-8. By default, 16.")]
 Seconds = Annotated[
     float | None, typer.Option(min=0.1, max=MAX_GAME_SECONDS, help="A fixed length for games.")
@@ -29,10 +31,12 @@ def contest_of(
     latency: str | None,
     start_from: int | None,
     headed: bool,
+    plan: str | None = None,
 ) -> Contest:
-    lag_ms = shared.parse_lag(latency, "--latency") or (DEFAULT_LAG_MS if realtime else None)
+    usual_lag_ms = _PLAN_LAG_MS if plan else DEFAULT_LAG_MS if realtime else None
+    lag_ms = shared.parse_lag(latency, "--latency") or usual_lag_ms
     listed = [] if seeds is None else shared.parse_seeds(seeds)
-    return Contest(listed, seconds, lag_ms, start_from, shared.is_headed(headed))
+    return Contest(listed, seconds, lag_ms, start_from, shared.is_headed(headed), shared.parse_plan(plan))
 
 
 def print_results(results: Results) -> None:

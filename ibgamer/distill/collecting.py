@@ -19,7 +19,6 @@ _WIDE_WANDER = 0.3
 _STUDENT_WANDER = 0.02
 _BATCH = 4
 _MIN_GAMES = 8
-_MAX_GAMES = 400
 _LITTLE_NEW = 0.1
 _NOTHING_NEW = 0.01
 _RECHECKED_STATES = 500
@@ -42,12 +41,17 @@ class Collector:
         if self._by_rules and not (self._still_hold(self.taught) and self._still_hold(self.dagger)):
             self._set_aside()
 
-    def collect(self, wanted: int) -> None:
+    def collect(self, wanted: int, most_games: int) -> None:
         """Teacher games, until there are `wanted` distinct states or the game shows no more."""
         ground, wander, dry = self._ground, _WANDER, 0
         known = {row.state for row in self.taught}
         first = seed = _next_seed(self.taught, TEACHER_SEEDS_FROM)
-        while self._by_rules and dry < 2 and seed - first < _MAX_GAMES and self._lacks(len(known), wanted):
+        while (
+            self._by_rules
+            and dry < 2
+            and seed - first < most_games
+            and self._lacks(known, wanted, most_games)
+        ):
             ground.listener(Status(f"the rules play: {len(known):,} of {wanted:,} states"))
             outings = [self._outing(each, wander, True) for each in range(seed, seed + _BATCH)]
             rows = self._keep(ground.play(RULES, outings), dagger=False)
@@ -63,9 +67,10 @@ class Collector:
         outings = [self._outing(each, _STUDENT_WANDER, False) for each in range(seed, seed + games)]
         return self._keep(self._ground.play(student, outings), dagger=True)
 
-    def _lacks(self, states: int, wanted: int) -> bool:
+    def _lacks(self, known: set[str], wanted: int, most_games: int) -> bool:
+        games = len({row.seed for row in self.taught})
         no_lagged = self._ground.lag_ms and not any(row.lagged for row in self.taught)
-        return states < wanted or len({row.seed for row in self.taught}) < _MIN_GAMES or bool(no_lagged)
+        return games < _MIN_GAMES or (len(known) < wanted and games < most_games) or bool(no_lagged)
 
     def _outing(self, seed: int, wander: float, always_asked: bool) -> Outing:
         """Four seeds in a row are each kind of game: straight or wandering, paused or lagged."""

@@ -14,7 +14,14 @@ from ibgamer.distill.findings import DatasetReport, examine
 from ibgamer.distill.ground import Ground
 from ibgamer.distill.journal import Journal, Progress, Round
 from ibgamer.distill.learner import PLAYABLE, OnProgress, learner_for
-from ibgamer.distill.options import DEFAULT_ROUNDS, DEFAULT_STATES, DEFAULT_STUDENT_GAMES, DistillOptions
+from ibgamer.distill.options import (
+    DEFAULT_ROUNDS,
+    DEFAULT_STATES,
+    DEFAULT_STUDENT_GAMES,
+    DEFAULT_TEACHER_GAMES,
+    MAX_TEACHER_GAMES,
+    DistillOptions,
+)
 from ibgamer.distill.outcome import DistillReport
 from ibgamer.distill.teachers import require_logged_rows
 from ibgamer.errors import CannotRun
@@ -55,7 +62,10 @@ def distill(ground: Ground, options: DistillOptions, work: Path) -> DistillRepor
 def collected(ground: Ground, options: DistillOptions) -> Collector:
     logged = require_logged_rows(ground.game, ground.profile) if options.teacher == "engine" else None
     collector = Collector(ground, logged)
-    collector.collect(options.min_rows or DEFAULT_STATES[options.student])
+    if options.min_rows:
+        collector.collect(options.min_rows, MAX_TEACHER_GAMES)
+    else:
+        collector.collect(DEFAULT_STATES[options.student], DEFAULT_TEACHER_GAMES[options.student])
     if not collector.taught:
         raise CannotRun(f"The rules were never asked for a move. Try `ibgamer play {ground.game.reference}`.")
     return collector

@@ -11,6 +11,9 @@ from ibgamer.games.checkpoints import Student
 Teacher = Literal["rules", "engine"]
 
 DEFAULT_STATES = {"mlp": 24_000, "laya": 12_000}
+DEFAULT_TEACHER_GAMES = {"mlp": 40, "laya": 80}
+"""At most, unless a number of states is asked for."""
+MAX_TEACHER_GAMES = 2000
 DEFAULT_ROUNDS = 4
 DEFAULT_EXAM_GAMES = 8
 DEFAULT_STUDENT_GAMES = {"mlp": 8, "laya": 4}

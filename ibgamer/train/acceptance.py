@@ -65,13 +65,14 @@ class Judge:
             return None
         return _rejected(sheet, f"it scored {mean:.6g} against {bar:.6g} on the first {len(pairs)} seeds")
 
-    def judge(self, candidate: Profile) -> Verdict:
+    def judge(self, candidate: Profile, mends_a_case: bool = False) -> Verdict:
+        """`mends_a_case`: it passes a golden case that the best version fails."""
         sheet, pairs = self._play(candidate, self.seeds.train, "the training seeds")
         if sheet.failure:
             return _rejected(sheet, sheet.failure)
         mean, bar = _means(pairs) if pairs else (sheet.mean, -math.inf)
         # Matching a version that fails is already an improvement.
-        mends = mean == bar and self.arena.play(self.best, self.seeds.train).failure
+        mends = mean == bar and (mends_a_case or self.arena.play(self.best, self.seeds.train).failure)
         if mean <= bar and not mends:
             scores = ", ".join(f"{seed}: {score:.6g}" for seed, score in sheet.by_seed.items())
             return _rejected(sheet, f"its mean of {mean:.6g} does not beat {bar:.6g} (by seed, {scores})")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
-from ibgamer.games.profile import Profile, Scores
+from ibgamer.games.profile import Plan, Profile, Scores
 from ibgamer.play.engines import IDLE, RULES, Engine
 from ibgamer.play.events import Listener, ignore
 from ibgamer.play.measuring import scores_of
@@ -16,7 +16,17 @@ from ibgamer.play.result import Result
 from ibgamer.play.setup import Setup
 from ibgamer.play.spec import EpisodeSpec
 
-_BEHAVIOUR = ("extractor", "teacher", "askWhen", "actions", "params", "tickMs", "decideOn", "maxHoldMs")
+_BEHAVIOUR = (
+    "extractor",
+    "teacher",
+    "askWhen",
+    "actions",
+    "params",
+    "tickMs",
+    "decideOn",
+    "maxHoldMs",
+    "plan",
+)
 
 
 def behaviour(profile: Profile) -> str:
@@ -88,14 +98,20 @@ class Arena:
     scorer: Profile | None = None
     listener: Listener = ignore
     headed: bool = False
+    plan: Plan | None = None
+    """What new versions are to play by under those lags."""
     _known: dict[tuple[object, ...], Result] = field(default_factory=dict, repr=False)
 
     @property
     def paused(self) -> "Arena":
         return replace(self, lags=())
 
+    @property
+    def forgetful(self) -> "Arena":
+        return replace(self, _known={})
+
     def spec(self, profile: Profile, seed: int, lag_ms: int | None, engine: Engine = RULES) -> EpisodeSpec:
-        pacing = Pacing() if lag_ms is None else Pacing.lagged(lag_ms)
+        pacing = Pacing() if lag_ms is None else Pacing.lagged(lag_ms, plan=profile.plan)
         # A version that a hosted engine played may have no rules as code; it is then a floor to beat.
         engine = IDLE if engine is RULES and not profile.teacher else engine
         player = Player(profile, "the profile", engine, self.seconds, pacing, scorer=self.scorer)

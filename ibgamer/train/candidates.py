@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from ibgamer.errors import BadInput
 from ibgamer.games.definition import Definition
-from ibgamer.games.profile import Profile
+from ibgamer.games.profile import Plan, Profile
 from ibgamer.play.measuring import timestamp
 
 _SETTINGS = ("actions", "params", "tickMs", "decideOn", "maxHoldMs", "askWhen")
@@ -29,6 +30,8 @@ def next_version(reply: Mapping[str, Any], parent: Profile, lag_aware: bool) -> 
     same_state = reply.get("extractor") in (None, parent.extractor)
     if same_state and "askWhen" not in reply and parent.ask_when and not reply.get("teacher"):
         base["askWhen"] = parent.ask_when
+    if parent.plan and "slots" in (reply.get("extractor") or parent.extractor):
+        base["plan"] = old["plan"]
     tests = old.get("tests", [])
     tests += [test for test in reply.get("newTests") or [] if test not in tests]
     base |= {
@@ -38,6 +41,12 @@ def next_version(reply: Mapping[str, Any], parent: Profile, lag_aware: bool) -> 
         "tests": tests,
     }
     return _profile(base, reply, lag_aware or (parent.lag_aware and _keeps_lag(reply)))
+
+
+def planned(profile: Profile, plan: Plan | None) -> Profile:
+    if plan and "slots" not in profile.extractor:
+        raise BadInput("This version plays in plan mode, so its extractor must add `slots` to the state.")
+    return profile.changed(plan=plan) if plan else profile
 
 
 def _keeps_lag(reply: Mapping[str, Any]) -> bool:

@@ -17,7 +17,8 @@ from ibgamer.play.pool import LocalPool
 from ibgamer.play.setup import Setup
 from ibgamer.train.acceptance import Verdict
 from ibgamer.train.arena import Arena, behaviour
-from ibgamer.train.candidates import first_version, next_version, shown
+from ibgamer.train.brevity import shrunk
+from ibgamer.train.candidates import first_version, next_version, planned, shown
 from ibgamer.train.evidence import Evidence, gather
 from ibgamer.train.game_code import Script, excerpts, scripts_of
 from ibgamer.train.history import Attempt, History
@@ -34,6 +35,9 @@ UNCHANGED = "the trainer found nothing to change"
 
 _CODE_BUDGET = 50_000
 _HISTORY_LINES = 10
+_SHOWN_CASES = 30
+_CASE_BUDGET = 1500
+_FAILED_CASES = 8
 
 
 @dataclass
@@ -55,7 +59,7 @@ class Coach:
         round = _Round(time.monotonic())
         self.listener(Status("sampling the game"))
         samples = sample(arena, seeds.train)
-        rehearser = Rehearser(self.game, self.pool.lanes, opening=samples.opening)
+        rehearser = Rehearser(self.game, self.pool.lanes, opening=samples.opening, every_case=True)
 
         def examine(profile: Profile) -> list[str]:
             if problems := rehearser.problems(profile):
@@ -63,13 +67,12 @@ class Coach:
             failure = arena.play(profile, seeds.quick).failure
             return [f"In play, {failure}"] if failure else []
 
-        question = Question(
-            "setup", schemas.SETUP, self._context(arena) | {"samples": samples}, samples.images
-        )
+        variables = self._context(arena, rehearser) | {"samples": samples}
+        question = Question("setup", schemas.SETUP, variables, samples.images)
         proposal = propose(
             self.trainer,
             question,
-            lambda reply: first_version(reply, self.game.definition, bool(arena.lags)),
+            lambda reply: planned(first_version(reply, self.game.definition, bool(arena.lags)), arena.plan),
             examine,
             self.listener,
         )
@@ -97,22 +100,28 @@ class Coach:
         evidence = gather(
             self.game, standing.arena, best, standing.sheet, standing.random, history.known_kinds
         )
-        evidence.problems += findings
-        rehearser = Rehearser(self.game, self.pool.lanes, evidence.windows, evidence.opening)
+        rehearser = Rehearser(self.game, self.pool.lanes, evidence.windows, evidence.opening, every_case=True)
+        failed_cases = list(dict.fromkeys(rehearser.failed_cases(best).values()))
+        evidence.problems += [*findings, *failed_cases[:_FAILED_CASES]]
         proposal = propose(
             self.trainer,
-            self._question(standing, evidence, history),
-            lambda reply: next_version(reply, best, bool(standing.arena.lags)),
+            self._question(standing, evidence, history, rehearser),
+            lambda reply: planned(next_version(reply, best, bool(standing.arena.lags)), standing.arena.plan),
             lambda profile: rehearser.problems(profile) if profile.teacher else ["It has no teacher."],
             self.listener,
         )
-        verdict = self._contest(standing, proposal, rehearser, round)
+        verdict = self._contest(standing, proposal, rehearser, round, bool(failed_cases))
         attempt = self._attempt(round, proposal, verdict, standing, best.version)
         History.add(self.game, attempt, shown(proposal.value) if proposal.value else None, evidence.new_kinds)
         return attempt
 
     def _contest(
-        self, standing: Standing, proposal: Proposal[Profile], rehearser: Rehearser, round: _Round
+        self,
+        standing: Standing,
+        proposal: Proposal[Profile],
+        rehearser: Rehearser,
+        round: _Round,
+        mends: bool,
     ) -> Verdict:
         candidate = proposal.value
         if candidate is None or proposal.problems:
@@ -125,8 +134,8 @@ class Coach:
             return verdict
         # Tuning can overfit the training seeds, so the trainer's own values get their turn too.
         tuned = self._tuned(standing, candidate, rehearser, round)
-        if not (verdict := standing.judge.judge(tuned)).kept and tuned is not candidate:
-            tuned, verdict = candidate, standing.judge.judge(candidate)
+        if not (verdict := standing.judge.judge(tuned, mends)).kept and tuned is not candidate:
+            tuned, verdict = candidate, standing.judge.judge(candidate, mends)
         if verdict.kept:
             for id in {test.window for test in tuned.tests} & set(rehearser.unsaved):
                 save_window(self.game, rehearser.unsaved[id])
@@ -155,7 +164,9 @@ class Coach:
             note=f"{profile.note or ''} Tuned {changed_values(profile, found.profile)}.".strip()
         )
 
-    def _question(self, standing: Standing, evidence: Evidence, history: History) -> Question:
+    def _question(
+        self, standing: Standing, evidence: Evidence, history: History, rehearser: Rehearser
+    ) -> Question:
         last = history.attempts[-1] if history.attempts else None
         rejected = None
         if last and not last.kept and last.by != "tune":
@@ -168,14 +179,16 @@ class Coach:
             "rejected": rejected,
         }
         return Question(
-            "improve", schemas.IMPROVE, self._context(standing.arena) | variables, evidence.images
+            "improve", schemas.IMPROVE, self._context(standing.arena, rehearser) | variables, evidence.images
         )
 
-    def _context(self, arena: Arena) -> dict[str, Any]:
+    def _context(self, arena: Arena, rehearser: Rehearser) -> dict[str, Any]:
         return {
+            "cases": [shrunk(case, _CASE_BUDGET) for case in rehearser.gate.shown()[:_SHOWN_CASES]],
             "game": self.game.definition,
             "seconds": arena.seconds,
             "lags": arena.lags,
+            "plan": arena.plan or (arena.scorer.plan if arena.lags and arena.scorer else None),
             "note": self.note,
             "reader_notes": History.of(self.game).reader_notes,
             "code": self._code,

@@ -5,13 +5,14 @@ from typing import Any
 
 from ibgamer.games.configs import find_config, live_floor_ms
 from ibgamer.play.checking import CheckOptions, check
+from ibgamer.play.engines import RULES, Engine
 from ibgamer.play.events import Status
 from ibgamer.play.player import Pacing, Player
 from ibgamer.play.result import mean_score
 from ibgamer.train.regression import Rehearser
 from ibgamer.train.standing import Standing
 
-_LIVE_LOSS = 0.1
+LIVE_LOSS = 0.1
 _LIVE_SEEDS = 3
 _REPEAT_SECONDS = 10
 
@@ -27,6 +28,13 @@ class Diagnosis:
     def to_json(self) -> dict[str, Any]:
         means = {"mean": self.mean, "randomMean": self.random_mean, "liveMean": self.live_mean}
         return {"version": self.version, **means, "findings": self.findings}
+
+
+@dataclass(frozen=True)
+class Live:
+    mean: float | None
+    error: str | None
+    seconds: float
 
 
 def diagnose(standing: Standing, rehearser: Rehearser, live_games: int) -> Diagnosis:
@@ -57,24 +65,33 @@ def diagnose(standing: Standing, rehearser: Rehearser, live_games: int) -> Diagn
     return diagnosis
 
 
-def _check_live(standing: Standing, diagnosis: Diagnosis, games: int) -> None:
+def live_means(standing: Standing, games: int, engine: Engine = RULES) -> Live:
+    """`games` for each of a few seeds, on the real clock."""
     best, arena, seeds = standing.best, standing.arena, standing.seeds.train[:_LIVE_SEEDS]
-    floor = max(
-        live_floor_ms(find_config(standing.game, "rules", True), best), min(arena.lags) * best.lag_aware
-    )
+    config = find_config(standing.game, engine.name, True)
+    floor = max(live_floor_ms(config, best), min(arena.lags) * best.lag_aware)
     seconds = min(arena.seconds, standing.game.definition.budgets.game_seconds)
     arena = replace(arena.paused, seconds=seconds)
-    specs = [arena.spec(best, seed, None) for seed in seeds for _ in range(games)]
+    specs = [arena.spec(best, seed, None, engine) for seed in seeds for _ in range(games)]
     assert isinstance(specs[0].player, Player)
-    player = replace(specs[0].player, pacing=Pacing("live", (floor, floor)))
-    arena.listener(Status(f"v{best.version} in real time, up to {len(specs) * seconds / 60:.0f} min"))
+    player = replace(specs[0].player, pacing=Pacing("live", (floor, floor), plan=best.plan))
+    minutes = f"{len(specs) * seconds / 60:.0f} min"
+    arena.listener(Status(f"{engine.name} on v{best.version} in real time, up to {minutes}"))
     # One at a time: a busy machine would add lag of its own.
     results = arena.pool.run([replace(spec, player=player) for spec in specs], arena.listener, at_once=1)
-    live = diagnosis.live_mean = mean_score(results)
-    if error := next((result.error for result in results if result.error), None):
-        diagnosis.findings.append(f"A live game ended in an error: {error}")
-    paused = arena.play(best, seeds).mean
-    if live is not None and live < paused - _LIVE_LOSS * abs(paused):
+    return Live(
+        mean_score(results), next((result.error for result in results if result.error), None), seconds
+    )
+
+
+def _check_live(standing: Standing, diagnosis: Diagnosis, games: int) -> None:
+    live = live_means(standing, games)
+    diagnosis.live_mean = live.mean
+    if live.error:
+        diagnosis.findings.append(f"A live game ended in an error: {live.error}")
+    arena = replace(standing.arena.paused, seconds=live.seconds)
+    paused = arena.play(standing.best, standing.seeds.train[:_LIVE_SEEDS]).mean
+    if live.mean is not None and live.mean < paused - LIVE_LOSS * abs(paused):
         diagnosis.findings.append(
-            f"The lag is at fault: the rules score {live:.6g} live and {paused:.6g} paused."
+            f"The lag is at fault: the rules score {live.mean:.6g} live and {paused:.6g} paused."
         )

@@ -1,22 +1,18 @@
-"""Runs a profile's scripts and tests over recorded frames, in the real sandbox and with no game."""
+"""Runs a profile's scripts, its tests and the game's golden cases, in the real sandbox and with no game."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from ibgamer.browser.lanes import Lane, Lanes
-from ibgamer.browser.site import Site
-from ibgamer.browser.spec import PageSpec
-from ibgamer.browser.stage import Stage
-from ibgamer.browser.tab import Tab
 from ibgamer.errors import BadInput, EpisodeFailed
-from ibgamer.files import DATA
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Profile, RegressionTest
 from ibgamer.games.window import Window, load_window
+from ibgamer.golden.gate import Gate
 from ibgamer.play.engines import RULES
-from ibgamer.play.episode import sandbox_spec
+from ibgamer.play.labelling import blank_stage
 from ibgamer.play.player import policy_config
 
 # With "all", the frames in which an extractor is still filling its memory are not checked.
@@ -32,6 +28,28 @@ class Rehearser:
     """Windows that tests may name besides the game's own."""
     opening: Window | None = None
     """The first frames of a game, on which the scripts must not throw."""
+    every_case: bool = False
+    """Otherwise a golden case counts only if the active version passes it: tuning need not mend one."""
+
+    @cached_property
+    def gate(self) -> Gate:
+        return Gate.of(self.game)
+
+    def failed_cases(self, profile: Profile) -> dict[int, str]:
+        async def run(gate: Gate, lane: Lane) -> dict[int, str]:
+            async with blank_stage(lane) as stage:
+                try:
+                    return await gate.failures(stage, profile)
+                except EpisodeFailed as error:
+                    return dict.fromkeys(range(len(gate.cases)), str(error))
+
+        return self.lanes.run([partial(run, self.gate)])[0] if self.gate.cases else {}
+
+    @cached_property
+    def _required(self) -> Gate:
+        version = None if self.every_case else self.game.active_version()
+        failed = self.failed_cases(self.game.profile(version)) if version else {}
+        return Gate(self.game, [case for index, case in enumerate(self.gate.cases) if index not in failed])
 
     def problems(self, profile: Profile) -> list[str]:
         """A line for each thing that fails."""
@@ -43,18 +61,14 @@ class Rehearser:
                 runs.append((window, [test for test in profile.tests if test.window == id]))
             except BadInput as error:
                 problems.append(f"A test fails: {error}")
-        job = partial(self._rehearse, profile, runs)
+        job = partial(self._rehearse, profile, runs, self._required)
         return problems + self.lanes.run([job])[0]
 
     async def _rehearse(
-        self, profile: Profile, runs: list[tuple[Window, list[RegressionTest]]], lane: Lane
+        self, profile: Profile, runs: list[tuple[Window, list[RegressionTest]]], gate: Gate, lane: Lane
     ) -> list[str]:
         policy = policy_config(profile, RULES, seed=1) | {"engineSeed": 1, "showState": True}
-        blank = PageSpec(Site.local(DATA / "perception", "blank.html", None), seed=1)
-        async with Tab.open(lane, blank) as tab:
-            stage = Stage(tab, sandbox_spec())
-            await tab.load()
-            await stage.attach()
+        async with blank_stage(lane) as stage:
 
             async def replay(window: Window, tests: Sequence[RegressionTest]) -> dict[int, Any]:
                 frames = _frames(window, tests)
@@ -67,6 +81,7 @@ class Rehearser:
                 for window, tests in runs:
                     outcomes = await replay(window, tests)
                     problems += filter(None, (_test_problem(test, tests, outcomes) for test in tests))
+                problems += (await gate.failures(stage, profile)).values()
             except EpisodeFailed as error:
                 return [str(error)]
         return problems

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from ibgamer.errors import CannotRun
 from ibgamer.games.configs import find_config, warn_if_pinned
 from ibgamer.games.game import Game
-from ibgamer.games.profile import LiveScores, Profile, Results
+from ibgamer.games.profile import LiveScores, Plan, Profile, Results
 from ibgamer.play.changes import fingerprint
 from ibgamer.play.engines import RANDOM
 from ibgamer.play.events import Listener, Notice, Status
@@ -32,6 +32,8 @@ class Contest:
     """For real time: the range of lags to simulate."""
     start_from: int | None = None
     headed: bool = False
+    plan: Plan | None = None
+    """For an engine slower than the game. It needs `lag_ms`."""
 
 
 @contextlib.contextmanager
@@ -54,9 +56,8 @@ def arena_for(game: Game, contest: Contest, pool: Pool, listener: Listener) -> A
     budgets = game.definition.budgets
     usual = max(History.of(game).seconds or 0, budgets.train_seconds or budgets.game_seconds)
     lags = tuple(lag_points(*contest.lag_ms)) if contest.lag_ms else ()
-    return Arena(
-        Setup.of(game), pool, contest.seconds or usual, lags, listener=listener, headed=contest.headed
-    )
+    seconds = contest.seconds or usual
+    return Arena(Setup.of(game), pool, seconds, lags, None, listener, contest.headed, contest.plan)
 
 
 def starting_version(game: Game, contest: Contest) -> int | None:

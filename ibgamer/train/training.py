@@ -1,11 +1,13 @@
 """The `train` job: from a bare game, or its best version, to a better one."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ibgamer import settings
+from ibgamer.distill.options import DistillOptions
 from ibgamer.errors import BadInput
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Results
@@ -46,6 +48,10 @@ class TrainOptions:
     tune_seconds: float | None = None
     """For each promising candidate."""
     work: Path | None = None
+    findings: Sequence[str] = ()
+    """Of a check that the caller has made of the first version."""
+    teaching: DistillOptions = field(default_factory=DistillOptions)
+    """For an engine that is a student."""
 
 
 @dataclass
@@ -144,16 +150,16 @@ def _iterate(coach: Coach, standing: Standing, options: TrainOptions, report: Tr
     """Gives the reason why it stopped."""
     budgets = coach.game.definition.budgets
     usual_cap = _DEFAULT_LENGTHENING * (budgets.train_seconds or budgets.game_seconds)
-    misses = 0
+    misses, first = 0, standing.best
+    findings = report.checks[0].findings if report.checks else list(options.findings)
     for _ in range(options.iterations):
         coach.listener(Status(f"measuring v{standing.best.version}"))
         if standing.at_ceiling:
             break
         standing.lengthen(options.max_seconds or options.contest.seconds or usual_cap)
-        checked = [check for check in report.checks if check.version == standing.best.version]
         try:
             with coach.trainer:
-                attempt = coach.improve(standing, checked[0].findings if checked else [])
+                attempt = coach.improve(standing, findings if standing.best is first else [])
         except TrainerFailed as error:
             if not report.first and not report.candidates:
                 raise
