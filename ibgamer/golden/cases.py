@@ -66,6 +66,7 @@ class Invariant(YamlRecord):
     ask: Text | None = Field(None, description="A yes-or-no question about the answer, for the trainer.")
     answer: Annotated[Literal["yes", "no"], BeforeValidator(_yes_or_no)] = "yes"
     field: str = Field(WHOLE_ANSWER, description="The part of the answer to look at, such as `a.b[0]`.")
+    optional: bool = Field(False, description="The answer may lack that field.")
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

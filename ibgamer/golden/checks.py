@@ -40,7 +40,9 @@ def exact_problems(suite: Suite, case: Case, reply: Reply) -> list[str]:
             problems += wrong
     invariants = invariants_of(suite, case)
     # A check of a field that is not there must not pass for having nothing to look at.
-    looked_at = dict.fromkeys([*case.similar, *(invariant.field for invariant in invariants)])
+    looked_at = dict.fromkeys(
+        [*case.similar, *(invariant.field for invariant in invariants if not invariant.optional)]
+    )
     problems += [
         f"{path or 'the answer'} is missing" for path in looked_at if part(reply.answer, path) is None
     ]

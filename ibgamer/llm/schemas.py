@@ -83,3 +83,9 @@ READER = _object(
     controls=_ACTIONS,
     goal=_TEXT,
 )
+
+
+def verdicts(count: int) -> Schema:
+    """Answers to that many yes-or-no questions."""
+    verdict = _object(["reason", "yes"], reason=_TEXT, yes={"type": "boolean"})
+    return _object(["verdicts"], verdicts=_list(verdict, minItems=count, maxItems=count))
