@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from benchmarks import adapters, episodes, exactness, iteration, speed
+from benchmarks import adapters, episodes, exactness, iteration, laya_shape, plans, speed, students
 from ibgamer.errors import IbgamerError
 
 BENCHMARKS = {
@@ -12,6 +12,10 @@ BENCHMARKS = {
     "digests": episodes.digests,
     "games": exactness.main,
     "iteration": iteration.main,
+    "mlp": students.mlp,
+    "laya": students.laya,
+    "laya-shape": laya_shape.main,
+    "plans": plans.main,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="See docs/benchmarks.md.")

@@ -1,0 +1,119 @@
+"""A distillation from nothing, with its defaults, and the student beside its rules on unseen seeds."""
+
+import shutil
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+
+from benchmarks.speed import rate
+from benchmarks.subjects import built_in, print_table, sound
+from ibgamer import settings
+from ibgamer.distill.evaluating import evaluate
+from ibgamer.distill.options import DistillOptions
+from ibgamer.distill.outcome import DistillReport
+from ibgamer.files import MEGABYTE
+from ibgamer.games.checkpoints import STUDENTS, Student, checkpoints
+from ibgamer.games.configs import find_config, live_floor_ms
+from ibgamer.games.game import Game
+from ibgamer.play.engines import RULES, Engine
+from ibgamer.play.events import Event, Notice, ignore
+from ibgamer.play.player import Pacing, Player
+from ibgamer.play.pool import LocalPool
+from ibgamer.play.result import Result
+from ibgamer.play.setup import Setup
+from ibgamer.play.spec import EpisodeSpec
+from ibgamer.play.students import LAYA, MLP, student_in
+from ibgamer.train.teaching import ground_for, teach
+
+GAMES = ("runner", "dino", "breakout")
+UNSEEN = {"mlp": range(700_001, 700_021), "laya": range(700_001, 700_006)}
+LIVE_GAME = "runner"
+
+
+@dataclass(frozen=True)
+class Taught:
+    game: Game
+    report: DistillReport
+    seconds: float
+    cloned: Path
+    """The student of round 0, before any DAgger."""
+
+
+def taught(id: str, options: DistillOptions) -> Taught:
+    """In a copy of the game that has no student and no rows. It stays in the runs folder."""
+    place = settings.runs_folder() / "benchmarks" / f"{options.student}-{id}"
+    shutil.rmtree(place, ignore_errors=True)
+    leave_out = shutil.ignore_patterns(*STUDENTS, "decisions")
+    game = Game(Path(shutil.copytree(built_in(id).roots[-1], place / id, ignore=leave_out)))
+
+    def keep_the_first(event: Event) -> None:
+        if isinstance(event, Notice) and not (place / "cloned").exists():
+            for checkpoint in checkpoints(game, options.student):
+                shutil.copytree(checkpoint.folder, place / "cloned")
+
+    began = time.monotonic()
+    with LocalPool() as pool:
+        report = teach(game, replace(options, work=place / "work"), pool, keep_the_first)
+    return Taught(game, report, time.monotonic() - began, place / "cloned")
+
+
+def play(
+    pool: LocalPool, game: Game, engine: Engine, seeds: Sequence[int], live: bool = False
+) -> list[Result]:
+    player = Player.of(game, engine, game.active_version())
+    if live:
+        floor = live_floor_ms(find_config(game, engine.name, True), player.profile)
+        player = replace(player, pacing=Pacing("live", (floor, floor)))
+    specs = [EpisodeSpec(Setup.of(game), player, seed) for seed in seeds]
+    return sound(pool.run(specs, at_once=1 if live else None))
+
+
+def mean(results: Sequence[Result]) -> float:
+    return fmean(result.score for result in results)
+
+
+def _shares(pool: LocalPool, made: Taught, student: list[Result], rules: list[Result]) -> list[str]:
+    checkpoint, seeds = made.report.checkpoint, [result.seed for result in rules]
+    first = student_in(made.cloned, checkpoint.student, made.game, made.game.profile(checkpoint.version))
+    cloned = student if checkpoint.round == 0 else play(pool, made.game, first, seeds)
+    return [
+        f"{mean(rules):,.0f}",
+        f"{mean(cloned) / mean(rules):.1%}",
+        f"{mean(student) / mean(rules):.1%}",
+        str(len(made.report.rounds) - 1),
+        f"{made.seconds:,.0f} s",
+        f"{checkpoint.bytes / MEGABYTE:.2f} MB",
+    ]
+
+
+def _measure(
+    student: Student, games: Sequence[str], more: list[str], extra: Callable[..., list[str]]
+) -> None:
+    def rows() -> Iterator[list[str]]:
+        for id in games or GAMES:
+            made = taught(id, DistillOptions(student))
+            with LocalPool() as pool:
+                engines = (MLP if student == "mlp" else LAYA, RULES)
+                ours, rules = (play(pool, made.game, engine, UNSEEN[student]) for engine in engines)
+                yield [id, *_shares(pool, made, ours, rules), *extra(pool, made.game, ours, rules)]
+
+    print_table(["Game", "Rules", "Cloned", "Student", "Rounds", "Taught in", "Size", *more], rows())
+
+
+def mlp(games: Sequence[str]) -> None:
+    def speed(pool: LocalPool, game: Game, ours: list[Result], rules: list[Result]) -> list[str]:
+        return [f"{rate(ours):,.0f} / {rate(rules):,.0f}"]
+
+    _measure("mlp", games, ["Steps a second, student / rules"], speed)
+
+
+def laya(games: Sequence[str]) -> None:
+    def times(pool: LocalPool, game: Game, ours: list[Result], rules: list[Result]) -> list[str]:
+        ground = replace(ground_for(game, DistillOptions(), pool, ignore), lag_ms=None)
+        median_ms = evaluate(ground, "laya", UNSEEN["laya"][:1]).student.median_ms
+        live = play(pool, game, LAYA, UNSEEN["laya"], live=True) if game.id == LIVE_GAME else None
+        return [f"{median_ms:.1f} ms", f"{mean(live) / mean(ours):.1%}" if live else ""]
+
+    _measure("laya", games, ["Median decision", "Live, of paused"], times)
