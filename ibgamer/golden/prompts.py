@@ -33,9 +33,17 @@ _GAME = {
     "budgets": {"gameSeconds": 60, "episodes": 1},
 }
 _COMMON = {"game": _GAME, "repair": None, "images": []}
-_PLAYER = _COMMON | {"seconds": 60, "lags": [], "note": None, "reader_notes": None, "code": [], "cases": []}
+_CLOCK = {"seconds": 60, "lags": [], "plan": None}
+_PLAYER = _COMMON | _CLOCK | {"note": None, "reader_notes": None, "code": [], "cases": []}
 _SAMPLES = {"watching": _NONE, "blind_play": _NONE, "controls": [], "outcomes": ["0"], "kinds": ""}
-_PROFILE = {"version": 1, "extractor": "(raw) => raw", "teacher": None, "instructions": _NONE}
+_PROFILE = {
+    "version": 1,
+    "extractor": "(raw) => raw",
+    "teacher": None,
+    "instructions": _NONE,
+    "tests": [],
+    "settings": {},
+}
 _EVIDENCE = {"mean": 0, "random_mean": 0, "games": [], "ignores_seed": False, "actions": {}, "stripped": {}}
 
 DEFAULTS: dict[str, dict[str, Any]] = {
@@ -49,16 +57,17 @@ DEFAULTS: dict[str, dict[str, Any]] = {
     "setup": _PLAYER | {"samples": _SAMPLES},
     "improve": _PLAYER
     | {
-        "profile": _PROFILE | {"tests": [], "settings": {}},
+        "profile": _PROFILE,
         "evidence": _EVIDENCE | {"problems": [], "sightings": [], "stories": []},
         "history": [],
         "rejected": None,
     },
+    "teacher": _COMMON | {"profile": _PROFILE, "examples": []},
+    "instruct": _COMMON
+    | {"profile": _PROFILE, "mean": 0, "note": None, "limit": 6000, "confusions": [], "history": []},
     "verdict": {"input": "", "items": [], "images": []},
 }
 """Each prompt's variables. A case gives those that matter to it, and of an object only some keys."""
-
-_SCHEMAS = {"reader": schemas.READER, "setup": schemas.SETUP, "improve": schemas.IMPROVE}
 
 
 @dataclass(frozen=True)
@@ -119,7 +128,9 @@ def _request(prompt: str, given: dict[str, Any], folder: Path) -> Request:
     if "game" in variables:
         variables["game"] = Definition.parse(variables["game"], "game")
     images = {f"{Path(name).stem}.png": _png(folder / name) for name in variables.pop("images")}
-    schema = _SCHEMAS.get(prompt) or schemas.verdicts(len(variables["items"]))
+    schema = (
+        schemas.verdicts(len(variables["items"])) if prompt == "verdict" else getattr(schemas, prompt.upper())
+    )
     return Request(prompt, render(prompt, **variables), schema, images)
 
 

@@ -72,6 +72,8 @@ _STEP = _object(
 
 SETUP = _object(["notes", "extractor", "teacher", "actions", "tickMs"], notes=_TEXT, **_PROFILE)
 IMPROVE = _object(["analysis"], analysis=_TEXT, instructions=_TEXT, **_PROFILE, newTests=_list(_TEST))
+TEACHER = _object(["teacher"], teacher=_TEXT)
+INSTRUCT = _object(["analysis", "instructions"], analysis=_TEXT, instructions=_TEXT)
 READER = _object(
     ["read", "format"],
     notes=_TEXT,
