@@ -94,7 +94,7 @@ def checkout(tmp_path: Path) -> Checkout:
     return checkout
 
 
-def test_start_installs_once_and_plays_the_runner(checkout: Checkout) -> None:
+def test_start_installs_once_and_opens_the_ui(checkout: Checkout) -> None:
     first, second = checkout.run("start"), checkout.run("start")
     assert first.stdout == second.stdout == "play|runner|"
     assert "pip is chatty" in first.stderr

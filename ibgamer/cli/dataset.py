@@ -24,7 +24,6 @@ def dataset(
     """Report on the rows that a student learns from, and what to change."""
     found = Library().find(game)
     options = DistillOptions(
-        student="laya",  # It needs the fewest rows, so none are collected in vain.
         teacher="engine" if teacher == "engine" else "rules",
         version=version,
         live=live,

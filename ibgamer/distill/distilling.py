@@ -65,7 +65,7 @@ def collected(ground: Ground, options: DistillOptions) -> Collector:
     if options.min_rows:
         collector.collect(options.min_rows, MAX_TEACHER_GAMES)
     else:
-        collector.collect(DEFAULT_STATES[options.student], DEFAULT_TEACHER_GAMES[options.student])
+        collector.collect(DEFAULT_STATES, DEFAULT_TEACHER_GAMES)
     if not collector.taught:
         raise CannotRun(f"The rules were never asked for a move. Try `ibgamer play {ground.game.reference}`.")
     return collector

@@ -10,8 +10,8 @@ from ibgamer.games.checkpoints import Student
 
 Teacher = Literal["rules", "engine"]
 
-DEFAULT_STATES = {"mlp": 24_000, "laya": 12_000}
-DEFAULT_TEACHER_GAMES = {"mlp": 40, "laya": 80}
+DEFAULT_STATES = 12_000
+DEFAULT_TEACHER_GAMES = 48
 """At most, unless a number of states is asked for."""
 MAX_TEACHER_GAMES = 2000
 DEFAULT_ROUNDS = 4
