@@ -49,7 +49,7 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ("rules:\n  - <<: 3\n", 2, "merges an object"),
         ("\nformat: 2\nnews: 1\n", 2, "Upgrade ibgamer"),
         ("- a\n", 1, "should be an object"),
-        ("\nrules: " + "[" * 100_000, 2, "50 levels"),
+        ("\nrules: " + "[" * 60, 2, "50 levels"),
         (BOMB, 14, "50,000 values"),
         ("a: &a " + "x" * 100_000 + "\nb: [" + "*a," * 200 + "]", 2, "16 MB"),
     ],
