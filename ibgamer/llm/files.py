@@ -10,7 +10,7 @@ from ibgamer.llm.deadline import spoken
 from ibgamer.llm.errors import BadReply, TrainerUnavailable
 from ibgamer.llm.folders import PROMPT, REPLIES, good_reply
 from ibgamer.llm.provider import Answer, Call
-from ibgamer.llm.waiting import marked_waiting
+from ibgamer.llm.waiting import WAITING, marked_waiting
 
 POLL_SECONDS = 0.1
 SETTLE_SECONDS = 5.0
@@ -28,7 +28,7 @@ class Files:
         """Whether anyone will answer cannot be known."""
 
     def complete(self, call: Call) -> Answer:
-        call.on_status(f"Waiting for a reply: answer {call.folder / PROMPT} in {REPLIES[0]} beside it.")
+        call.on_status(f"{WAITING}: answer {call.folder / PROMPT} in {REPLIES[0]} beside it.")
         try:
             with marked_waiting(call.folder):
                 return Answer(_wait(call))

@@ -13,6 +13,8 @@ from ibgamer.llm.errors import BadReply
 from ibgamer.llm.folders import REPLIES
 from ibgamer.llm.reply import read_reply
 
+WAITING = "Waiting for a reply"
+
 _MARK = ".waiting"
 
 

@@ -30,7 +30,7 @@ def probe(
     headed: bool = False,
     start: list[Step] | None = None,
 ) -> ProbeReport:
-    """`target` is an address, a folder or an HTML file. A given `start` is used instead of looking for one."""
+    """`target` is an address, a folder or an HTML file. With `start`, none is looked for."""
     definition = bare_definition(target)
     bench = Bench(lanes, headed)
     listener(Status("looking for the game"))

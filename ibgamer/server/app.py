@@ -22,8 +22,8 @@ from ibgamer.server.wire import Answer, Problem, refusal
 WEB = DATA / "web"
 
 _ABOUT = """What the web UI does, for scripts too. A long action answers 202 with a job, to follow at
-`/api/jobs/{job}`. A failure answers `{"error": "..."}`: 400 for bad input or a missing tool, 404, or 409 for a
-game that is busy. A game's picture and decisions are on the WebSocket `/api/plays/{job}/live`."""
+`/api/jobs/{job}`. A failure answers `{"error": "..."}`: 400 for bad input or a missing tool, 404, or 409
+for a game that is busy. A game's picture and decisions are on the WebSocket `/api/plays/{job}/live`."""
 
 
 def create_app(address: Address, studio: Studio) -> Guard:

@@ -1,4 +1,4 @@
-"""A game that is being watched. It keeps only the newest frame and a few decisions, and waits for no viewer."""
+"""A game that is being watched. It keeps the newest frame and a few decisions, and waits for no viewer."""
 
 import time
 from collections import deque
@@ -135,8 +135,8 @@ def _version(game: Game, order: PlayOrder) -> int | None:
     if offer is None:
         how = f" on the {'live' if order.live else 'paused'} clock" if offers else ""
         raise BadInput(
-            f"{game.id} is not offered with {order.engine}{how}. Training for real time earns the live clock, "
-            "and `configs` in its game.json sets the offers by hand."
+            f"{game.id} is not offered with {order.engine}{how}. Training for real time earns the live "
+            "clock, and `configs` in its game.json sets the offers by hand."
         )
     version: int | None = order.version or offer["version"]
     return version

@@ -19,7 +19,7 @@ from ibgamer.play.replaying import ReplayOptions, play_again
 from ibgamer.server.jobs import Kind
 from ibgamer.server.runs import run_file
 from ibgamer.server.wire import Json, Message, SeedNumber
-from ibgamer.train import teaching, training, tuning
+from ibgamer.train import button, teaching, training, tuning
 from ibgamer.train.standing import Contest
 
 
@@ -73,7 +73,7 @@ class TrainOrder(_Contested):
         options = training.TrainOptions(
             self.contest, self.iterations, self.note.strip() or None, tune_seconds=self.tune_seconds
         )
-        return training.train(game, options, pool, listener).to_json()
+        return button.press(game, self.engine, options, pool, listener).to_json()
 
 
 class TuneOrder(_Contested):

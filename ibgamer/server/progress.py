@@ -3,6 +3,7 @@
 import time
 from typing import Literal
 
+from ibgamer.llm.waiting import WAITING
 from ibgamer.play.events import Advanced, Event, Finished, Notice, Phase, Planned, Status
 from ibgamer.play.events import Progress as Played
 from ibgamer.server.wire import Message
@@ -53,7 +54,7 @@ class Tracker:
             case Status(text):
                 self._set(stage=legible(text), stage_began=time.time(), unit="games")
                 self._set(done=0, total=None, seconds_left=None)
-            case Notice(text):
+            case Notice(text) if not text.startswith(WAITING):  # The page offers the request itself.
                 self._set(notices=[*self.now.notices, legible(text)][-_MAX_NOTICES:])
             case Advanced(done, total, seconds_left):
                 self._set(done=done, total=total, seconds_left=seconds_left, unit="steps")

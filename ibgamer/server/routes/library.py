@@ -30,7 +30,7 @@ def list_games() -> Json:
 
 @router.get("/games/{game}")
 def show_game(game: TheGame) -> Json:
-    """As `ibgamer library show`, with the checklist, the clocks, and for each version why an engine cannot play."""
+    """As `ibgamer library show`, with the checklist, the clocks, and why an engine cannot play."""
     return offers.overview(game)
 
 

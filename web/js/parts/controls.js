@@ -116,7 +116,10 @@ export function choices(legend, options, chosen) {
   });
   const element = h("fieldset", "", h("legend", "", legend), h("div", "choices", cards));
   const value = () => /** @type {HTMLInputElement} */ (element.querySelector(":checked")).value;
-  return { element, value };
+  const choose = (/** @type {string} */ wanted) => {
+    for (const input of element.querySelectorAll("input")) input.checked = input.value === wanted;
+  };
+  return { element, value, choose };
 }
 
 /** @param {"good" | "bad" | "warn" | "plain"} tone @param {string} text @param {Child[]} more */

@@ -30,7 +30,8 @@ const OUTCOMES = {
       report.best && `The best version is v${report.best}.`,
       report.results && `It scores ${number(report.results.mean)} on the training seeds.`,
       report.stoppedBecause && sentence(`it stopped because ${report.stoppedBecause}`),
-      report.lesson && taught(report.lesson),
+      report.taught && taught(report.taught),
+      report.undone && "The change did not help, so it is undone.",
     ]
       .filter(Boolean)
       .join(" "),

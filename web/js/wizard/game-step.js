@@ -64,7 +64,7 @@ export function gameStep(desk) {
         field(
           "Score",
           fields.score,
-          "A JavaScript expression in the game's page: a number, or `{score, over}`. Left empty, the trainer finds one.",
+          "A JavaScript expression in the game's page: a number, or `{score, over}`. Left as it is, the trainer may correct it.",
         ),
         field("Counted in", fields.scoreLabel),
       ]),
@@ -72,6 +72,8 @@ export function gameStep(desk) {
     waitingFor() {
       if (!fields.name.value.trim()) return "Waiting for a name.";
       if (!fields.id.value.trim()) return "Waiting for an id.";
+      if (["failed", "stopped"].includes(draft().probing.state))
+        return "Waiting for a start that the probe has tried. Go back a step.";
       return isRunning(draft().probing) && "Waiting for the probe to try the new start.";
     },
     next: () => post(`/drafts/${draft().id}/check`, detailsOf(draft())),

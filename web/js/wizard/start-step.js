@@ -137,6 +137,13 @@ export function startStep(desk) {
   way.element.addEventListener("change", () => (way.value() === "itself" ? change([]) : draw()));
   desk.signal.addEventListener("abort", () => URL.revokeObjectURL(pad.image.src));
   draw();
+  desk.watch(() => {
+    // The trainer may find another start meanwhile. It never replaces the person's own.
+    if (recall(key, null) !== null || JSON.stringify(moves) === JSON.stringify(found())) return;
+    moves = found();
+    way.choose(wayOf(moves));
+    draw();
+  });
   const waiting = h(
     "div",
     "row",
@@ -158,7 +165,7 @@ export function startStep(desk) {
     },
     async next() {
       const edited = recall(key, null) !== null && JSON.stringify(moves) !== JSON.stringify(found());
-      if (!edited) return;
+      if (!edited && draft().probing.state === "done") return;
       await request("PUT", `${path}/start`, { start: moves.flat() });
       await activity.refresh();
     },
