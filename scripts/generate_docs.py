@@ -14,11 +14,17 @@ from ibgamer.cli.verbs import application
 from ibgamer.games.definition import Definition
 from ibgamer.games.profile import Profile
 from ibgamer.games.record import Document
+from ibgamer.games.weights import Weights
 from ibgamer.play.replay_file import Replay
 
 DOCS = Path(__file__).parent.parent / "docs"
 COMMAND = "python scripts/generate_docs.py"
-FORMATS: dict[str, type[Document]] = {"game": Definition, "profile": Profile, "replay": Replay}
+FORMATS: dict[str, type[Document]] = {
+    "game": Definition,
+    "profile": Profile,
+    "replay": Replay,
+    "weights": Weights,
+}
 
 _LEAD = f"""\
 # The command line

@@ -96,10 +96,18 @@ def checkout(tmp_path: Path) -> Checkout:
 
 def test_start_installs_once_and_opens_the_ui(checkout: Checkout) -> None:
     first, second = checkout.run("start"), checkout.run("start")
-    assert first.stdout == second.stdout == "play|runner|"
+    assert first.stdout == second.stdout == "ui|--open|"
     assert "pip is chatty" in first.stderr
     assert second.stderr == ""
     assert checkout.calls() == ["pip ."]
+
+
+def test_only_a_command_that_teaches_installs_pytorch(checkout: Checkout) -> None:
+    checkout.run("start", "play", "runner", "--engine", "laya")
+    assert checkout.calls() == ["pip ."]
+    checkout.run("start", "train", "runner", "--engine=mlp")
+    checkout.run("start", "distill", "runner")
+    assert checkout.calls() == ["pip .", "pip .[learn]"]
 
 
 def test_start_through_a_link_keeps_the_callers_folder_streams_and_exit_code(checkout: Checkout) -> None:
@@ -165,7 +173,7 @@ def test_a_failed_download_falls_back_to_the_packages_that_exist(checkout: Check
         checkout.tools / "apt-get", 'case "$*" in *headless*) exit 100;; install*) mv packaged browser;; esac'
     )
     result = checkout.run("start")
-    assert result.stdout == "play|runner|"
+    assert result.stdout == "ui|--open|"
     assert "Error: no network" in result.stderr
 
 

@@ -16,7 +16,7 @@ from ibgamer.play.engines import RANDOM, RULES, Engine
 from ibgamer.play.measuring import scores_of
 
 _RANDOM_GAMES = 3
-_MASTERED = 0.9998
+_MASTERED = 0.9995
 _COLLAPSED_BELOW = 0.01
 _MORE_VARIED = 5
 

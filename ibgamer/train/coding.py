@@ -7,7 +7,7 @@ from ibgamer.distill import vetting
 from ibgamer.distill.ground import Ground, Outing
 from ibgamer.distill.teachers import BadTeacher, logged_rows, spread
 from ibgamer.games.profile import Profile
-from ibgamer.llm.schemas import Schema
+from ibgamer.llm import schemas
 from ibgamer.play.engines import RANDOM
 from ibgamer.play.events import Notice, Status
 from ibgamer.play.measuring import timestamp
@@ -15,7 +15,6 @@ from ibgamer.train.candidates import shown
 from ibgamer.train.proposing import Question, propose
 from ibgamer.train.training import ready_trainer, work_folder
 
-_SCHEMA: Schema = {"type": "object", "properties": {"teacher": {"type": "string"}}, "required": ["teacher"]}
 _EXAMPLES = 60
 _MAX_EXAMPLE_CHARACTERS = 1500
 
@@ -33,7 +32,7 @@ def write_teacher(ground: Ground) -> Profile:
 
     with ready_trainer(work_folder(game), listener) as trainer:
         variables = {"game": game.definition, "profile": shown(profile), "examples": _examples(ground)}
-        proposal = propose(trainer, Question("teacher", _SCHEMA, variables), build, examine, listener)
+        proposal = propose(trainer, Question("teacher", schemas.TEACHER, variables), build, examine, listener)
     if proposal.value is None or proposal.problems:
         raise BadTeacher(f"The trainer's rules are unfit to teach. {proposal.problems[0]} Try again.")
     active = game.active_version()

@@ -6,7 +6,7 @@ from typing import Any
 
 from ibgamer.distill.teachers import logged_rows, spread
 from ibgamer.games.profile import Profile
-from ibgamer.llm.schemas import Schema
+from ibgamer.llm import schemas
 from ibgamer.llm.trainer import Trainer
 from ibgamer.play.engines import Engine
 from ibgamer.play.events import Notice, Status
@@ -21,11 +21,6 @@ from ibgamer.train.standing import Standing
 
 MAX_CHARACTERS = 6000
 
-_SCHEMA: Schema = {
-    "type": "object",
-    "properties": {"analysis": {"type": "string"}, "instructions": {"type": "string"}},
-    "required": ["analysis", "instructions"],
-}
 _MAX_LABELLED = 5000
 _EXAMPLES = 8
 _MAX_STATE_CHARACTERS = 1000
@@ -105,7 +100,7 @@ class Instructor:
             "confusions": self._confusions(),
             "history": [f"{each.line()} {each.analysis[:300]}" for each in self.attempts if not each.kept],
         }
-        return Question("instruct", _SCHEMA, variables)
+        return Question("instruct", schemas.INSTRUCT, variables)
 
     def _confusions(self) -> list[dict[str, Any]]:
         """Where the engine's logged decisions differ from the rules', the commonest kind first."""
