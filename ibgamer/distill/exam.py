@@ -12,7 +12,7 @@ from ibgamer.distill.teachers import by_rules
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Scores
 from ibgamer.games.rows import Row
-from ibgamer.play.engines import RANDOM, RULES, Engine
+from ibgamer.play.engines import RANDOM, Engine
 from ibgamer.play.measuring import scores_of
 
 _RANDOM_GAMES = 3
@@ -52,7 +52,7 @@ class Exam:
         """The rules' own play, if the version has any."""
         if not self._ground.profile.teacher:
             return None
-        trips = self._ground.play(RULES, self._outings, trace=False)
+        trips = self._ground.play_the_rules(self._outings)
         require_whole(trips, "the rules")
         return _marks(trips)
 

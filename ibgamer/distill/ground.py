@@ -1,12 +1,12 @@
 """Where teacher and student play: games of one version, with the states in which each was asked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ibgamer.errors import EpisodeFailed
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Profile
-from ibgamer.play.engines import Engine
+from ibgamer.play.engines import RULES, Engine
 from ibgamer.play.events import Event, Listener, Phase, Traced
 from ibgamer.play.player import Pacing, Player
 from ibgamer.play.pool import LocalPool
@@ -41,10 +41,18 @@ class Ground:
     listener: Listener
     seconds: float
     lag_ms: tuple[int, int] | None
+    _known: dict[tuple[object, ...], Trip] = field(default_factory=dict, repr=False)
 
     @property
     def actions(self) -> list[str]:
         return [action.id for action in self.profile.actions]
+
+    def play_the_rules(self, outings: Sequence[Outing]) -> list[Trip]:
+        """For their results alone. The teacher's check and the exam share games, which are played once."""
+        who = (self.profile.teacher, self.seconds)
+        if new := [outing for outing in outings if (*who, outing) not in self._known]:
+            self._known.update({(*who, trip.outing): trip for trip in self.play(RULES, new, trace=False)})
+        return [self._known[*who, outing] for outing in outings]
 
     def play(self, engine: Engine, outings: Sequence[Outing], *, trace: bool = True) -> list[Trip]:
         moves: list[dict[str, int | None]] = [{} for _ in outings]

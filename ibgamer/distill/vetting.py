@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import replace
 from statistics import fmean
 
+from ibgamer.distill.exam import exam_seeds
 from ibgamer.distill.ground import Ground, Outing, require_whole
 from ibgamer.distill.teachers import logged_rows, spread
 from ibgamer.errors import BadInput, EpisodeFailed
 from ibgamer.games.game import DEFAULT_TRAIN_SEEDS
 from ibgamer.games.profile import Results
-from ibgamer.play.engines import RULES
 from ibgamer.play.labelling import label
 from ibgamer.play.pool import Unplayable
 
@@ -60,12 +60,12 @@ def _disagreements(ground: Ground) -> list[str]:
 
 
 def _shortfalls(ground: Ground, results: Results | None) -> list[str]:
-    seeds = (results and results.seeds) or ground.game.definition.train_seeds or DEFAULT_TRAIN_SEEDS
-    recorded = list(zip(seeds, results.scores, strict=False))[:_GAMES] if results else []
-    outings = [Outing(seed) for seed in seeds[: len(recorded) or _GAMES]]
-    trips = replace(ground, seconds=results.game_seconds if results else ground.seconds).play(
-        RULES, outings, trace=False
-    )
+    seeds, recorded = exam_seeds(ground.game, _GAMES), []
+    if results:
+        sets = [(results.test, seeds), (results, ground.game.definition.train_seeds or DEFAULT_TRAIN_SEEDS)]
+        known = next(zip(it.seeds or usual, it.scores, strict=False) for it, usual in sets if it)
+        ground, recorded = replace(ground, seconds=results.game_seconds), list(known)[:_GAMES]
+    trips = ground.play_the_rules([Outing(seed) for seed in [seed for seed, _ in recorded] or seeds])
     for trip in trips:
         for note in trip.result.noted("teacher-error"):
             return [f"They throw on seed {trip.outing.seed}: {note.detail}"]
