@@ -27,7 +27,7 @@ _FRAME = re.compile(
     r"(?P<lead>\s*at (?:async )?(?:new )?)(?:(?P<function>[^()]+) \()?"
     r"(?P<url>https?://\S+):(?P<line>\d{1,9}):(?P<column>\d{1,9})\)?"
 )
-_OUR_FRAME = re.compile(r"\s*at .*(ibgamer://runtime|__ibgamer)")
+_OUR_FRAME = re.compile(r"\s*at (.*(ibgamer://runtime|__ibgamer)|(async )?<anonymous>:)")
 _LINK = re.compile(rb"""(?://|/\*)[#@] ?sourceMappingURL=([^\s'"`*]+)\s*(?:\*/)?\s*$""", re.MULTILINE)
 _LINE_END = re.compile("\r\n|[\n\r\u2028\u2029]")
 _IDENTIFIER = re.compile(r"[#\w$]+")
