@@ -10,6 +10,7 @@ from ibgamer.games.game import Game
 from ibgamer.games.profile import Profile
 from ibgamer.games.window import save_window
 from ibgamer.llm import schemas
+from ibgamer.llm.brevity import shrunk
 from ibgamer.llm.trainer import Trainer, TrainerFailed
 from ibgamer.play.events import Listener, Status
 from ibgamer.play.measuring import timestamp
@@ -17,7 +18,6 @@ from ibgamer.play.pool import LocalPool
 from ibgamer.play.setup import Setup
 from ibgamer.train.acceptance import Verdict
 from ibgamer.train.arena import Arena, behaviour
-from ibgamer.train.brevity import shrunk
 from ibgamer.train.candidates import first_version, next_version, planned, shown
 from ibgamer.train.evidence import Evidence, gather
 from ibgamer.train.game_code import Script, excerpts, scripts_of

@@ -14,10 +14,10 @@ from typing import Any
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Profile
 from ibgamer.games.window import Window
+from ibgamer.llm.brevity import film, shrunk
 from ibgamer.play.batch import Observation
 from ibgamer.play.player import Player
 from ibgamer.train.arena import Arena, Played, Sheet
-from ibgamer.train.brevity import film, shrunk
 from ibgamer.train.kinds import Sighting, sightings
 from ibgamer.train.moments import Moment, moments, reading_of
 from ibgamer.train.recording import Recording, outcome, record, window_of

@@ -12,17 +12,16 @@ from ibgamer.files import write_json
 from ibgamer.games.definition import Definition
 from ibgamer.games.game import Game
 from ibgamer.llm import schemas
+from ibgamer.llm.brevity import as_png, readable, shrunk
 from ibgamer.llm.trainer import Trainer
 from ibgamer.play.events import Listener, Notice, Status, ignore
 from ibgamer.play.pool import LocalPool
 from ibgamer.play.setup import Setup
 from ibgamer.probe.adding import as_reading
-from ibgamer.train.brevity import readable, shrunk
 from ibgamer.train.game_code import excerpts, scripts_of
 from ibgamer.train.history import History
 from ibgamer.train.proposing import Question, propose
 from ibgamer.train.reader_checks import problems_of
-from ibgamer.train.recording import as_png
 from ibgamer.train.visiting import inspect, visit
 
 _GUESSABLE = ("perception", "score", "start", "resume", "controls", "goal")

@@ -1,20 +1,16 @@
 """Plays episodes for their observations and pictures."""
 
-import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from PIL import Image
-
 from ibgamer.games.window import Window
+from ibgamer.llm.brevity import as_png
 from ibgamer.play.batch import Observation
 from ibgamer.play.events import Event, Listener, Phase, Picture, Traced
 from ibgamer.play.pool import Pool
 from ibgamer.play.result import Result
 from ibgamer.play.spec import EpisodeSpec
-
-_MAX_SIDE = 900
 
 
 @dataclass
@@ -45,14 +41,6 @@ def record(pool: Pool, specs: Sequence[EpisodeSpec], listener: Listener) -> list
 
 def outcome(result: Result) -> str:
     return f"{result.score:.10g}, {result.ended} at {result.totals.game_ms / 1000:.1f} s"
-
-
-def as_png(picture: bytes) -> bytes:
-    """No larger than a model needs."""
-    image = Image.open(io.BytesIO(picture)).convert("RGB")
-    image.thumbnail((_MAX_SIDE, _MAX_SIDE))
-    image.quantize().save(png := io.BytesIO(), "PNG")
-    return png.getvalue()
 
 
 def window_of(

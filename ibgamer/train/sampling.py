@@ -7,11 +7,11 @@ from typing import Any
 from ibgamer.errors import CannotRun
 from ibgamer.games.inputs import Action
 from ibgamer.games.window import Window
+from ibgamer.llm.brevity import film, shrunk
 from ibgamer.play.engines import IDLE, RANDOM
 from ibgamer.play.player import Pacing, Player, blind_profile
 from ibgamer.play.spec import EpisodeSpec
 from ibgamer.train.arena import Arena
-from ibgamer.train.brevity import film, shrunk
 from ibgamer.train.kinds import Sighting, sightings
 from ibgamer.train.recording import Recording, outcome, record, window_of
 

@@ -1,13 +1,17 @@
 """Fits frames into a prompt: as changes from one to the next, with long lists cut short."""
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from PIL import Image
+
 from ibgamer.llm.render import compact
 
 _LIST_CAPS = (200, 80, 40, 20, 10, 4)
+_MAX_SIDE = 900
 
 
 def shrunk(value: Any, budget: int) -> str:
@@ -81,3 +85,11 @@ def film(frames: Sequence[tuple[str, Any]], budget: int, *, keep_end: bool = Fal
             break
         lines.append(line)
     return "\n".join([whole(len(frames) - 1 - len(lines)), *lines[::-1]] if keep_end else [whole(0), *lines])
+
+
+def as_png(picture: bytes) -> bytes:
+    """No larger than a model needs."""
+    image = Image.open(io.BytesIO(picture)).convert("RGB")
+    image.thumbnail((_MAX_SIDE, _MAX_SIDE))
+    image.quantize().save(png := io.BytesIO(), "PNG")
+    return png.getvalue()
