@@ -65,6 +65,9 @@ DEFAULTS: dict[str, dict[str, Any]] = {
     "teacher": _COMMON | {"profile": _PROFILE, "examples": []},
     "instruct": _COMMON
     | {"profile": _PROFILE, "mean": 0, "note": None, "limit": 6000, "confusions": [], "history": []},
+    "judge": {"title": _GAME["name"], "goal": _GAME["goal"], "tried": 60, "limit": 12, "images": []}
+    | dict.fromkeys(("note", "extractor", "instructions", "trial"))
+    | {key: [] for key in ("fields", "existing", "flags", "findings", "games")},
     "verdict": {"input": "", "items": [], "images": []},
 }
 """Each prompt's variables. A case gives those that matter to it, and of an object only some keys."""

@@ -74,6 +74,17 @@ SETUP = _object(["notes", "extractor", "teacher", "actions", "tickMs"], notes=_T
 IMPROVE = _object(["analysis"], analysis=_TEXT, instructions=_TEXT, **_PROFILE, newTests=_list(_TEST))
 TEACHER = _object(["teacher"], teacher=_TEXT)
 INSTRUCT = _object(["analysis", "instructions"], analysis=_TEXT, instructions=_TEXT)
+_INVARIANT = _object(
+    ["name", "why"],
+    name=_TEXT,
+    why=_TEXT,
+    always=_TEXT,
+    never=_TEXT,
+    eventually=_TEXT,
+    within=_NUMBER,
+    when=_TEXT,
+)
+JUDGE = _object(["analysis", "invariants"], analysis=_TEXT, invariants=_list(_INVARIANT))
 READER = _object(
     ["read", "format"],
     notes=_TEXT,
