@@ -82,11 +82,19 @@ class Chromium:
 
     def drawing_seconds(self) -> float:
         """The processor time of the process that runs WebGL."""
+        return self._seconds_of("gpu-process") or 0
+
+    def page_seconds(self) -> float | None:
+        """The processor time of the processes that run pages, if they can be seen."""
+        return self._seconds_of("renderer")
+
+    def _seconds_of(self, kind: str) -> float | None:
+        times = []
         for process in self.processes():
             with contextlib.suppress(psutil.Error):
-                if "--type=gpu-process" in " ".join(process.cmdline()):
-                    return process.cpu_times().user
-        return 0
+                if f"--type={kind}" in " ".join(process.cmdline()):
+                    times.append(process.cpu_times().user)
+        return sum(times) if times else None
 
     def kill(self) -> None:
         self._killed = True

@@ -12,6 +12,8 @@ class Note(BaseModel):
     detail: str
     count: int = 1
     stack: str | None = None
+    step: int | None = None
+    """In a playtest, how many observations it took to show."""
 
 
 class Notes:

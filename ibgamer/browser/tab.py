@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 from playwright.async_api import CDPSession, Error, Frame, Page, Request
 
 from ibgamer.browser.chromium import Chromium, Launch
+from ibgamer.browser.debugger import Debugger
 from ibgamer.browser.lanes import Lane
 from ibgamer.browser.notes import Note, Notes
 from ibgamer.browser.site import is_loopback
@@ -38,8 +39,9 @@ class Tab:
         self.session = session
         self.spec = spec
         self.notes = Notes()
-        self.traffic = Traffic(session, spec.site, web, self.notes)
-        self._watchdog = Watchdog(chromium, page)
+        self.traffic = Traffic(session, spec.site, web, self.notes, spec.audited)
+        self._debugger = Debugger(session)
+        self._watchdog = Watchdog(chromium, page, spec.hang_seconds, self._debugger.stack)
         self._init_scripts: list[str] = []
         self._bytes_told = 0.0
 
@@ -69,6 +71,8 @@ class Tab:
                 tab.session.send("Animation.setPlaybackRate", {"playbackRate": 0}),
                 tab.start_documents_at(FRAME_MS),
             )
+            if spec.debugged:
+                await tab._debugger.start()
             yield tab
         except asyncio.CancelledError:
             chromium.kill()

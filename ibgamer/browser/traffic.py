@@ -37,7 +37,10 @@ def _sandbox() -> Response:
 
 
 class Traffic:
-    def __init__(self, session: CDPSession, site: Site, web: Web, notes: Notes) -> None:
+    def __init__(self, session: CDPSession, site: Site, web: Web, notes: Notes, audited: bool) -> None:
+        self.home: str | None = None
+        """The host that the game may not leave."""
+        self._audited = audited
         self.files: dict[str, str] = {}
         """A hash of each response that we saw, by address."""
         self.scripts: dict[str, str] = {}
@@ -94,11 +97,14 @@ class Traffic:
         if address.path == SANDBOX_PATH:
             headers = [{"name": name, "value": value} for name, value in _sandbox().headers]
             return "fulfillRequest", {**_sandbox().fulfilment, "responseHeaders": headers}
+        leaves = kind == "Document" and event["frameId"] == self._frame_id and self.home not in (None, host)
+        if leaves:
+            return self._fail(event, "refused", "it leaves the game")
         if site.folder and host == LOCAL_HOST and not address.port:
             readable = method in ("GET", "HEAD")
             return self._fulfil(event, await self._web.local(site.folder, url) if readable else Response(405))
         if site.allows(host) and (is_loopback(host) or not self._web.mirror):
-            return "continueRequest", {"interceptResponse": kind in _INSPECTED}
+            return "continueRequest", {"interceptResponse": self._audited or kind in _INSPECTED}
         if method == "OPTIONS":
             return "fulfillRequest", _PREFLIGHT.fulfilment
         streams = request["headers"].get("Accept") == "text/event-stream"
@@ -111,6 +117,9 @@ class Traffic:
             raise Unavailable("nothing is listening there" if failure == "ConnectionRefused" else failure)
         headers = tuple((header["name"], header["value"]) for header in event["responseHeaders"])
         head = Response(event["responseStatusCode"], headers)
+        if event["resourceType"] not in _INSPECTED:
+            self._note_status(event["request"]["url"], head.status)
+            return "continueRequest", {}
         if 300 <= head.status < 400 or "event-stream" in head.content_type:
             return "continueRequest", {}
         reply = await self._session.send("Fetch.getResponseBody", {"requestId": event["requestId"]})
@@ -119,9 +128,7 @@ class Traffic:
 
     def _fulfil(self, event: dict[str, Any], response: Response) -> tuple[str, dict[str, Any]]:
         url = event["request"]["url"]
-        if response.status >= 400 and not url.endswith("/favicon.ico"):
-            self._notes.add(Note(kind="failed-load", detail=f"{_endpoint(url)} (status {response.status})"))
-        elif len(self.files) < _MAX_FILES:
+        if not self._note_status(url, response.status) and len(self.files) < _MAX_FILES:
             self._touch()
             self.files[url] = response.hash
             if event["resourceType"] in ("Document", "Script") and response.code_hash:
@@ -131,6 +138,11 @@ class Traffic:
             header = {"name": "Content-Security-Policy", "value": policy}
             fulfilment = {**fulfilment, "responseHeaders": [*fulfilment["responseHeaders"], header]}
         return "fulfillRequest", fulfilment
+
+    def _note_status(self, url: str, status: int) -> bool:
+        if failed := status >= 400 and not url.endswith("/favicon.ico"):
+            self._notes.add(Note(kind="failed-load", detail=f"{_endpoint(url)} (status {status})"))
+        return failed
 
     def _fail(self, event: dict[str, Any], kind: str, reason: str) -> tuple[str, dict[str, Any]]:
         url = event["request"]["url"]

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from playwright.async_api import ConsoleMessage, Error, Page
 
@@ -14,12 +14,13 @@ from ibgamer.errors import EpisodeFailed
 from ibgamer.files import MEGABYTE
 
 T = TypeVar("T")
+Death = Literal["hang", "crash"]
 
 PROFILE_SCRIPTS = ("extractor", "askWhen", "teacher", "aim")
 
 _LOOK_SECONDS = 0.5
 _MAX_CALL_SECONDS = 600
-_DRAWING_PATIENCE = 8
+_PATIENCE = 8
 _SLOW_SCRIPT = "ibgamer is waiting for "
 
 
@@ -32,12 +33,33 @@ class ScriptFailed(EpisodeFailed):
         self.problem = problem
 
 
+class PageDied(EpisodeFailed):
+    """The game's own page hung, crashed or ate memory."""
+
+    def __init__(self, message: str, kind: Death, stack: str | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.stack = stack
+
+    def __reduce__(self) -> tuple[type["PageDied"], tuple[str, Death, str | None]]:
+        return PageDied, (str(self), self.kind, self.stack)
+
+
 class Watchdog:
-    def __init__(self, chromium: Chromium, page: Page) -> None:
-        self._hang_seconds = settings.number("IBGAMER_HANG_SECONDS", 15)
+    def __init__(
+        self,
+        chromium: Chromium,
+        page: Page,
+        hang_seconds: float | None,
+        stack: Callable[[], Awaitable[str | None]],
+    ) -> None:
+        self._hang_seconds = hang_seconds or settings.number("IBGAMER_HANG_SECONDS", 15)
+        self._stack = stack
         self._memory_mb = settings.number("IBGAMER_MEMORY_MB", 2048)
         self._chromium = chromium
         self._slow_script = ""
+        self._spent: float | None = None
+        """The page's processor time, as it fell silent."""
         self._measured_at = time.monotonic()
         self._crashed: asyncio.Future[None] = asyncio.Future()
         page.on("crash", self._crash)
@@ -58,10 +80,13 @@ class Watchdog:
                 now = time.monotonic()
                 if probe is None or probe.done():
                     probe, probed = asyncio.ensure_future(_quietly(meanwhile())), now
+                    self._spent = None
                 if await self._has_hung(probe, now - probed) or now - began > _MAX_CALL_SECONDS:
                     raise self._failure(
                         f"hung: it did not answer for {self._hang_seconds:g} s. Look for an endless loop in "
-                        "the game or in a page expression; IBGAMER_HANG_SECONDS sets the limit"
+                        "the game or in a page expression; IBGAMER_HANG_SECONDS sets the limit",
+                        "hang",
+                        await self._stack(),
                     )
         finally:
             for pending in (task, probe):
@@ -69,9 +94,14 @@ class Watchdog:
                     pending.exception()
 
     async def _has_hung(self, probe: asyncio.Future[None], silent_seconds: float) -> bool:
-        """WebGL in software can keep a page waiting for long, while another process draws."""
-        if not self._hang_seconds < silent_seconds <= _DRAWING_PATIENCE * self._hang_seconds:
+        """A busy machine can keep a page waiting for long, and so can WebGL while another process draws."""
+        if silent_seconds and self._spent is None:
+            self._spent = self._chromium.page_seconds()
+        if not self._hang_seconds < silent_seconds <= _PATIENCE * self._hang_seconds:
             return silent_seconds > self._hang_seconds
+        spent = self._chromium.page_seconds()
+        if spent is not None and spent - (self._spent or 0) < self._hang_seconds / 2:
+            return False
         before = self._chromium.drawing_seconds()
         await asyncio.wait([probe], timeout=_LOOK_SECONDS)
         return not probe.done() and self._chromium.drawing_seconds() - before < _LOOK_SECONDS / 10
@@ -99,11 +129,11 @@ class Watchdog:
                 "game or in the extractor's `memory`; IBGAMER_MEMORY_MB sets the limit"
             )
 
-    def _failure(self, problem: str) -> EpisodeFailed:
+    def _failure(self, problem: str, kind: Death = "crash", stack: str | None = None) -> EpisodeFailed:
         self._chromium.kill()
         if self._slow_script:
             return ScriptFailed(self._slow_script, f"it {problem}")
-        return EpisodeFailed(f"The page {problem}.")
+        return PageDied(f"The page {problem}.", kind, stack)
 
     def _crash(self, *_: object) -> None:
         if not self._crashed.done():
@@ -112,7 +142,7 @@ class Watchdog:
     def _hear(self, message: ConsoleMessage) -> None:
         if message.text.startswith(_SLOW_SCRIPT):
             script = message.text.removeprefix(_SLOW_SCRIPT)
-            self._slow_script = script if script in PROFILE_SCRIPTS else ""
+            self._slow_script = script if script in (*PROFILE_SCRIPTS, "invariant") else ""
 
 
 async def _quietly(work: Awaitable[object]) -> None:

@@ -1,6 +1,7 @@
 """Arguments and options that several verbs share."""
 
 import contextlib
+import math
 import re
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ from pydantic import ValidationError
 
 from ibgamer import settings
 from ibgamer.errors import BadInput
+from ibgamer.games.definition import is_web_address
 from ibgamer.games.profile import Plan
 from ibgamer.games.record import MAX_SEED
 
@@ -20,6 +22,9 @@ GameName = Annotated[str, typer.Argument(metavar="GAME", help="A library id, or 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 Version = Annotated[int | None, typer.Option("--profile-version", min=1, help="By default, the active one.")]
 Jobs = Annotated[int | None, typer.Option(min=1, max=256, help="Games at once. By default, one a core.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on a Ray cluster: HOST:6379, or auto.")
+]
 Mirror = Annotated[
     Path | None, typer.Option(help="A folder of <host>/<path> to serve in place of the network.")
 ]
@@ -29,6 +34,26 @@ Refresh = Annotated[
 Headed = Annotated[bool, typer.Option("--headed", help="Show the browser's window.")]
 Draw = Annotated[bool, typer.Option("--draw", help="Draw every frame, even if nobody looks.")]
 Watch = Annotated[bool, typer.Option("--watch", help="Play at the game's own speed, in a window.")]
+OtherUrl = Annotated[
+    str | None,
+    typer.Option("--url", help="Another copy of the game, such as a dev server or a build's folder."),
+]
+
+
+def other_url(text: str | None) -> str | None:
+    """A path on the command line is from here, and not from the game's folder."""
+    if text is None or is_web_address(text.strip()):
+        return text
+    if re.match(r"(localhost|127\.0\.0\.1)(:\d+)?(/|$)", text):
+        raise BadInput(f"An address starts with http://. Did you mean http://{text}?")
+    return settings.expand(text).absolute().as_posix()
+
+
+def finite(flag: str, value: float | None) -> float | None:
+    """A range lets `nan` through."""
+    if value is not None and math.isnan(value):
+        raise BadInput(f"{flag} must be a number.")
+    return value
 
 
 def is_headed(flag: bool) -> bool:

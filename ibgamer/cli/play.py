@@ -8,6 +8,7 @@ from ibgamer.cli import options as shared
 from ibgamer.cli.notes import print_errors, print_notes
 from ibgamer.cli.output import err, number, plain, print_json, print_table, remark, say
 from ibgamer.cli.progress import showing_progress
+from ibgamer.cluster.opening import open_pool
 from ibgamer.errors import BadInput
 from ibgamer.games.definition import MAX_GAME_SECONDS
 from ibgamer.games.library import Library
@@ -16,7 +17,6 @@ from ibgamer.play import playing
 from ibgamer.play.engines import Engine
 from ibgamer.play.events import Event, Listener, Planned, Traced
 from ibgamer.play.jev import JEV, jev_engine
-from ibgamer.play.pool import LocalPool
 from ibgamer.play.result import mean_score
 from ibgamer.play.roster import find_engine
 
@@ -67,6 +67,7 @@ def play(
     fast: Annotated[bool, typer.Option("--fast", help="Play the game's build without rendering.")] = False,
     jobs: shared.Jobs = None,
     headed: shared.Headed = False,
+    cluster: shared.Cluster = None,
     mirror: shared.Mirror = None,
     refresh: shared.Refresh = False,
     as_json: shared.AsJson = False,
@@ -90,7 +91,7 @@ def play(
         trace=verbose,
         record=record,
     )
-    with LocalPool(jobs, mirror, refresh) as pool, showing_progress(found.id) as listener:
+    with open_pool(jobs, mirror, refresh, cluster) as pool, showing_progress(found.id) as listener:
         if verbose:
             actions = playing.choose_player(found, options).profile.actions
             listener = _narrating(listener, [action.id for action in actions])

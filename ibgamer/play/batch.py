@@ -9,11 +9,11 @@ from pydantic.alias_generators import to_camel
 from ibgamer.play.replay_file import Ended
 
 
-class _FromPage(BaseModel):
+class FromPage(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel)
 
 
-class Totals(_FromPage):
+class Totals(FromPage):
     game_ms: int = 0
     digest: str = ""
     score: FiniteFloat = 0
@@ -27,7 +27,7 @@ class Totals(_FromPage):
     actions: dict[str, int] = {}
 
 
-class Observation(_FromPage):
+class Observation(FromPage):
     """`raw`, `reading` and `state` are JSON, so that only those which are looked at need parsing."""
 
     game_ms: int
@@ -53,7 +53,7 @@ class Observation(_FromPage):
         return {"gameMs": self.game_ms, **{name: json.loads(text) for name, text in parts.items()}}
 
 
-class Batch(_FromPage):
+class Batch(FromPage):
     need: Literal["nothing", "end", "decision", "plan", "input", "resume", "picture", "navigation", "orders"]
     ended: Ended | None = None
     question: int = 0
@@ -69,3 +69,4 @@ class Batch(_FromPage):
     marks: list[str]
     trace: list[Observation]
     totals: Totals
+    inspection: dict[str, Any] | None = None

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from typing import Any, get_args
+from urllib.parse import urlsplit
 
 from playwright.async_api import Error
 from pydantic import ValidationError
@@ -12,11 +13,11 @@ from ibgamer.browser.lanes import Lane
 from ibgamer.browser.spec import Skipping
 from ibgamer.browser.stage import DrawingNeeded, SandboxSpec, Stage
 from ibgamer.browser.tab import Tab, Unreachable
-from ibgamer.browser.watchdog import PROFILE_SCRIPTS, ScriptFailed
+from ibgamer.browser.watchdog import PROFILE_SCRIPTS, PageDied, ScriptFailed
 from ibgamer.errors import EpisodeFailed
 from ibgamer.play.asking import Asker, no_answer
 from ibgamer.play.batch import Batch
-from ibgamer.play.events import Finished, Listener, Phase, Picture, Progress, Traced
+from ibgamer.play.events import Finished, Inspected, Listener, Phase, Picture, Progress, Traced
 from ibgamer.play.player import Player
 from ibgamer.play.result import Result
 from ibgamer.play.spec import EpisodeSpec
@@ -33,13 +34,15 @@ class Episode:
     def __init__(self, index: int, spec: EpisodeSpec, tell: Listener) -> None:
         self.result: Result | None = None
         """From the moment that it opens; until it ends, it reads as stopped."""
+        self.tab: Tab | None = None
         self._index = index
         self._spec = spec
         self._tell = tell
 
     @property
     def stopped(self) -> bool:
-        return self._spec.remote is not None and self._spec.remote.stopped
+        remote, until = self._spec.remote, self._spec.until
+        return bool((remote and remote.stopped) or (until and self.result and until(self.result)))
 
     async def run(self, lane: Lane, spin: bool, needed: dict[str, Skipping]) -> Result:
         """`needed` remembers, by game, the most skipping that has been found safe."""
@@ -55,6 +58,8 @@ class Episode:
             except (EpisodeFailed, Error) as error:
                 result.ended, result.error = "error", self._explain(error)
                 result.unplayable = isinstance(error, Unreachable) or _does_not_compile(error)
+                result.death = error.with_traceback(None) if isinstance(error, PageDied) else None
+            self.tab = None
             self._tell(Finished(self._index, result))
             return result
 
@@ -62,8 +67,8 @@ class Episode:
         spec = self._spec
         began = time.perf_counter()
         self._tell(Phase(self._index, "opening"))
-        page = spec.setup.page(spec.seed if spec.page_seed is None else spec.page_seed, skipping, spec.headed)
-        async with Tab.open(lane, page) as tab:
+        async with Tab.open(lane, spec.page(skipping)) as tab:
+            self.tab = tab
             stage = Stage(tab, sandbox_spec(spin) if isinstance(spec.player, Player) else None)
             try:
                 starting = spec.setup.start(stage, lambda name: self._tell(Phase(self._index, name)))
@@ -71,6 +76,7 @@ class Episode:
                 if self.stopped:
                     return
                 result.scripts = dict(tab.traffic.scripts)
+                tab.traffic.home = urlsplit(stage.frame.url).hostname if spec.confined else None
                 steering = Steering(spec.remote, stage) if spec.remote else None
                 async with steering.showing() if steering else contextlib.nullcontext():
                     await self._play(stage, steering, result, began)
@@ -85,7 +91,8 @@ class Episode:
         config, player = self._spec.config(), self._spec.player
         await stage.call("begin", config, None)
         result.start_seconds = time.perf_counter() - began
-        self._tell(Phase(self._index, "playing"))
+        self._tell(Phase(self._index, "playing", result))
+        self._date_notes(stage, result)
         documents = stage.documents
         answers: list[dict[str, Any]] = []
         asker = Asker(player, self._spec.seed, stage.tab.notes) if isinstance(player, Player) else None
@@ -94,6 +101,7 @@ class Episode:
                 orders = await steering.orders() if steering else None
                 batch = await _run(stage, answers + (asker.arrived() if asker else []), orders)
                 self._report(batch, result, began)
+                self._date_notes(stage, result)
                 if batch.ended:
                     if asker:
                         await unless(self._spec.remote, lambda remote: remote.stopped, asker.finish())
@@ -112,6 +120,13 @@ class Episode:
         self._tell(Progress(self._index, batch.totals.game_ms, batch.totals.score))
         if batch.trace:
             self._tell(Traced(self._index, batch.trace))
+        if batch.inspection:
+            self._tell(Inspected(self._index, batch.inspection))
+
+    def _date_notes(self, stage: Stage, result: Result) -> None:
+        """Those that the page could not date had happened by now."""
+        for note in stage.tab.notes.all() if self._spec.inspection else ():
+            note.step = note.step or max(1, sum(count for _, count in result.observed))
 
     async def _serve(self, stage: Stage, asker: Asker | None, batch: Batch) -> list[dict[str, Any]]:
         """Gives the engine's answer, if the page has to wait for one."""

@@ -1,7 +1,8 @@
 """How a job reports its progress. `episode` is an index into the list that was last `Planned`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from ibgamer.play.batch import Observation
 from ibgamer.play.result import Result
@@ -54,6 +55,8 @@ class Phase(Event):
 
     episode: int
     name: PhaseName
+    result: Result | None = field(default=None, compare=False)
+    """It grows as the episode goes on, on another thread."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,14 @@ class Progress(Event):
 class Traced(Event):
     episode: int
     observations: list[Observation]
+
+
+@dataclass(frozen=True)
+class Inspected(Event):
+    """What perception/runtime/playtest/inspector.js has seen since the last one."""
+
+    episode: int
+    batch: dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,10 @@ class Player:
     """For a score that comes from the state: the profile whose extractor has the last word on it."""
     wander: float = 0
     """The share of decisions that are made at random instead."""
+    wander_to: int | None = None
+    """The index of the action that those decisions choose, instead of any."""
+    lead: dict[str, Any] | None = None
+    """A replay's script, from whose end it plays on. `seconds` include it."""
 
     @classmethod
     def of(
@@ -91,6 +95,7 @@ class Player:
             | {
                 "engineSeed": seed,
                 "wander": self.wander,
+                "wanderTo": self.wander_to,
                 "scoreFromState": not definition.score.expression,
                 "showState": show_state or self.engine.decide is not None or plan is not None,
                 "slots": plan and plan.slots,
@@ -109,6 +114,7 @@ class Player:
             },
             "plan": plan
             and {"slots": plan.slots, "slotMs": plan.slot_ms, "everyMs": self.pacing.plan_every_ms},
+            "lead": self.lead,
             "maxHoldMs": profile.max_hold_ms,
             "budgetMs": round(self.seconds * 1000),
             "maxScore": definition.score.max,

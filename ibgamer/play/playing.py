@@ -67,6 +67,10 @@ class PlayReport:
     stopped: bool = False
     page_changed: str | None = None
 
+    @property
+    def mean(self) -> float | None:
+        return mean_score(self.results)
+
     def to_json(self) -> dict[str, Any]:
         return {
             "game": self.game.id,
@@ -76,7 +80,7 @@ class PlayReport:
             "lagMs": list(self.player.pacing.lag_ms),
             "tickMs": self.player.tick_ms,
             "plan": plan.to_json() if (plan := self.player.pacing.plan) else None,
-            "mean": plain_number(mean_score(self.results)),
+            "mean": plain_number(self.mean),
             "pageChanged": self.page_changed,
             "episodes": [
                 result.to_json() | {"replay": replay and str(replay), "video": video and str(video)}

@@ -15,6 +15,8 @@ Oracle = Literal["errors", "dead-ends", "balance", "progress", "invariant"]
 Count = Annotated[int, Field(ge=0), Whole]
 
 OBSERVATIONS_PER_MARK = 100
+NO_DIGEST = "0" * 16
+"""Of a game that failed before its first observation."""
 # A game's last step, a `resume` included, may overrun its budget.
 _MAX_MS = 2 * MAX_GAME_SECONDS * 1000
 _MAX_OBSERVATIONS = 20_000_000
@@ -38,6 +40,24 @@ class Input(Record):
         """As perception/runtime/loop/replayer.js takes it."""
         what = {"resume": True} if self.resume else {"input": {"pointer": None, **self.to_json()}}
         return {"after": self.after, "atMs": self.at_ms, **what}
+
+
+class Claim(Record):
+    """The finding that a replay shows, with what it takes to look for it again."""
+
+    id: Text
+    oracle: Oracle
+    kind: Text
+    message: str
+    key: str = Field(description="Tells this cause from others of its kind.")
+    stack: str | None = None
+    from_step: Annotated[Count, Field(ge=1)] | None = Field(None, description="Where a dead end begins.")
+    rules: dict[str, Any] = Field({}, description="The part of playtest.yaml that it rests on.")
+    rival: str | None = Field(None, description="The engine whose play it is compared with.")
+    seconds: Annotated[Number, Field(gt=0, le=MAX_GAME_SECONDS)] | None = Field(
+        None, description="Of that play."
+    )
+    twin: list[Input] | None = Field(None, description="The same game's inputs, less a dead action's.")
 
 
 class Replay(Document):
@@ -64,6 +84,7 @@ class Replay(Document):
         list[Annotated[list[Count], Field(min_length=2, max_length=2)]], Field(min_length=1)
     ] = Field(description="Runs of observations: the ms since the one before, and how many.")
     inputs: list[Input]
+    finding: Claim | None = None
 
     @classmethod
     def parse(cls, data: Any, source: str) -> Self:

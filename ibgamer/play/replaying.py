@@ -13,7 +13,7 @@ from ibgamer.play.changes import changed_scripts, fingerprint
 from ibgamer.play.events import Listener, ignore
 from ibgamer.play.player import Player
 from ibgamer.play.pool import Pool
-from ibgamer.play.replay_file import OBSERVATIONS_PER_MARK, Replay
+from ibgamer.play.replay_file import NO_DIGEST, OBSERVATIONS_PER_MARK, Replay
 from ibgamer.play.result import Result
 from ibgamer.play.setup import Setup
 from ibgamer.play.spec import EpisodeSpec
@@ -56,32 +56,40 @@ class ReplayReport:
 
 
 def replay_of(game: Game, setup: Setup, player: Player, result: Result) -> Replay:
-    return Replay.model_validate(
-        {
-            "game": game.id,
-            "folder": None if game.in_library else str(game.folder),
-            "fast": setup.fast or None,
-            "url": setup.url,
-            "definition": setup.hash,
-            "scripts": fingerprint(result),
-            "seed": result.seed,
-            "engine": player.engine.name,
-            "version": player.version,
-            "clock": player.pacing.clock,
-            "lagMs": player.pacing.lag_ms[0],
-            "score": result.score,
-            "ended": result.ended,
-            "digest": result.digest,
-            "marks": result.marks,
-            "observed": result.observed,
-            "inputs": result.inputs,
-        }
-    )
+    return Replay.model_validate(recording(game, setup, player, result))
 
 
-def game_of(replay: Replay, library: Library) -> Game:
-    if replay.folder and (Path(replay.folder) / "game.json").is_file():
-        return library.find(Path(replay.folder))
+def recording(game: Game, setup: Setup, player: Player, result: Result) -> dict[str, Any]:
+    """A replay's JSON, not yet checked."""
+    fields = {
+        "format": Replay.current_format,
+        "game": game.id,
+        "folder": None if game.in_library else str(game.folder),
+        "fast": setup.fast or None,
+        "url": setup.url,
+        "definition": setup.hash,
+        "scripts": fingerprint(result),
+        "seed": result.seed,
+        "engine": player.engine.name,
+        "version": player.version,
+        "clock": player.pacing.clock,
+        "lagMs": player.pacing.lag_ms[0],
+        "score": plain_number(result.score),
+        "ended": result.ended,
+        "digest": result.digest,
+        "marks": result.marks,
+        "observed": result.observed,
+        "inputs": result.inputs,
+    }
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def game_of(replay: Replay, library: Library, file: Path | None = None) -> Game:
+    """A playtest of a bare page keeps the game beside its replays, and the two may have moved together."""
+    beside = file and file.absolute().parent.parent / "game" / replay.game
+    for folder in (replay.folder and Path(replay.folder), beside):
+        if folder and (folder / "game.json").is_file():
+            return library.find(folder)
     if replay.game in library.ids():
         return library.find(replay.game)
     where = f"no longer in {replay.folder}" if replay.folder else "not in the library"
@@ -110,7 +118,7 @@ def play_again(
 
 
 def difference(replay: Replay, setup: Setup, result: Result) -> str | None:
-    if result.digest == replay.digest:
+    if (result.digest or NO_DIGEST) == replay.digest:
         return None
     if result.error:
         return result.error

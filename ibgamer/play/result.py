@@ -1,14 +1,17 @@
 """How an episode went."""
 
 import json
-from dataclasses import dataclass, field
+import threading
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ibgamer.browser.notes import Note
+from ibgamer.browser.watchdog import PageDied
 from ibgamer.games.record import plain_number
 from ibgamer.play.batch import Batch, Totals
 from ibgamer.play.replay_file import Ended
 
+_GROWING = threading.Lock()
 _NEVER_WORKED = (
     ("reads", "read-error", "perception"),
     ("states", "extractor-error", "extractor"),
@@ -25,6 +28,7 @@ class Result:
     error: str | None = None
     unplayable: bool = False
     """The error would be the same for any seed."""
+    death: PageDied | None = None
     totals: Totals = field(default_factory=Totals)
     notes: list[Note] = field(default_factory=list)
     start_seconds: float = 0
@@ -51,7 +55,17 @@ class Result:
     def noted(self, kind: str) -> list[Note]:
         return [note for note in self.notes if note.kind == kind]
 
+    def so_far(self) -> "Result":
+        """A copy that another thread can take while the game goes on."""
+        with _GROWING:
+            observed = [list(run) for run in self.observed]
+            return replace(self, observed=observed, inputs=list(self.inputs), marks=list(self.marks))
+
     def absorb(self, batch: Batch) -> None:
+        with _GROWING:
+            self._absorb(batch)
+
+    def _absorb(self, batch: Batch) -> None:
         self.totals = batch.totals
         self.marks += batch.marks
         for ms, count in batch.observed:
@@ -59,9 +73,7 @@ class Result:
                 self.observed[-1][1] += count
             else:
                 self.observed.append([ms, count])
-        for sent in batch.inputs:
-            flat = {**sent, **sent.get("input", {}), "input": None}
-            self.inputs.append({key: value for key, value in flat.items() if value is not None})
+        self.inputs += map(as_recorded, batch.inputs)
 
     def never_worked(self) -> tuple[str, str] | None:
         """The part that failed at every try, and its first error."""
@@ -88,6 +100,12 @@ class Result:
             "startSeconds": round(self.start_seconds, 3),
             "playSeconds": round(self.play_seconds, 3),
         }
+
+
+def as_recorded(sent: dict[str, Any]) -> dict[str, Any]:
+    """An input of the tick loop, as a replay has it."""
+    flat = {**sent, **sent.get("input", {}), "input": None}
+    return {key: value for key, value in flat.items() if value is not None}
 
 
 def mean_score(results: list[Result]) -> float | None:

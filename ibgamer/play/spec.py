@@ -1,12 +1,14 @@
 """An episode to play, as plain data."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ibgamer.browser.spec import Skipping
+from ibgamer.browser.spec import PageSpec, Skipping
 from ibgamer.play.player import Player
 from ibgamer.play.remote import Remote
 from ibgamer.play.replay_file import Replay
+from ibgamer.play.result import Result
 from ibgamer.play.setup import Setup
 
 
@@ -30,6 +32,22 @@ class EpisodeSpec:
     end_screen: bool = False
     remote: Remote | None = None
     """Needs a `Player` and `watch`."""
+    inspection: dict[str, Any] | None = None
+    """`InspectionConfig` of perception/runtime/playtest/inspector.js. It needs a `Player`."""
+    hang_seconds: float | None = None
+    debugged: bool = False
+    until: Callable[[Result], bool] | None = None
+    """Stops the game. It is asked about five times a second."""
+
+    @property
+    def confined(self) -> bool:
+        """A playtest's game may not leave its host."""
+        return bool(self.inspection or (isinstance(self.player, Replay) and self.player.finding))
+
+    def page(self, skipping: Skipping) -> PageSpec:
+        page = self.setup.page(self.seed if self.page_seed is None else self.page_seed, skipping, self.headed)
+        audited = self.inspection is not None
+        return replace(page, hang_seconds=self.hang_seconds, audited=audited, debugged=self.debugged)
 
     @property
     def budget_ms(self) -> int:
@@ -62,6 +80,7 @@ class EpisodeSpec:
             "read": definition.perception.expression,
             "score": definition.score.expression,
             "verbs": definition.verbs,
+            "inspection": self.inspection,
             "paced": self.watch or self.live,
             "shown": self.watch or self.headed,
             "loop": {

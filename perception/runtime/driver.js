@@ -7,6 +7,8 @@ import { compileExpression, Reader } from "./loop/reader.js";
 import { Replayer } from "./loop/replayer.js";
 import { describe, parse, realNow, scope, stringify } from "./native.js";
 import { Navigation } from "./navigation.js";
+import { Inspector } from "./playtest/inspector.js";
+import { Trial } from "./playtest/trial.js";
 import { Sandbox, ScriptFailure } from "./sandbox/client.js";
 import { rehearse } from "./sandbox/rehearsal.js";
 
@@ -22,6 +24,7 @@ import { rehearse } from "./sandbox/rehearsal.js";
  * @property {import("./loop/loop.js").LoopConfig} loop
  * @property {import("./loop/player.js").PlayerConfig} [player]
  * @property {import("./loop/replayer.js").Script} [script]
+ * @property {import("./playtest/inspector.js").InspectionConfig | null} [inspection]
  */
 
 // A watched game makes up for an answer that is quicker than this, and stands still for a slower one.
@@ -32,6 +35,8 @@ export class Driver {
   #sandbox = null;
   /** @type {Loop | null} */
   #loop = null;
+  /** @type {Trial | null} */
+  #trial = null;
   #live = false;
   #returnedAt = 0;
   #navigation;
@@ -131,14 +136,28 @@ export class Driver {
     const reader = new Reader(config.read, config.score);
     let player;
     if (config.player && this.#sandbox) {
-      await this.#sandbox.load(config.player.policy, carried?.sandbox ?? null);
+      await this.#sandbox.load(config.player.policy, carried?.sandbox ?? null, config.inspection);
       player = new Player(config.player, this.#sandbox, stage.journal, carried?.player);
     } else player = new Replayer(/** @type {any} */ (config.script), carried?.player);
     this.#live = config.loop.live;
     if (config.paced) stage.pace(config.shown);
     const position = carried?.position ?? startingPosition(stage.clock.reached);
     const verbs = new Verbs(config.verbs ?? {}, stage.clock);
-    this.#loop = new Loop(stage, { reader, verbs }, player, config.loop, position);
+    const inspector = config.inspection
+      ? new Inspector(config.inspection, stage.journal, carried?.inspector)
+      : null;
+    this.#loop = new Loop(stage, { reader, verbs, inspector }, player, config.loop, position);
+  }
+
+  /** @param {import("./playtest/monitor.js").Check[]} checks @param {Record<string, number>} params */
+  openTrial(checks, params) {
+    this.#trial = new Trial(/** @type {Sandbox} */ (this.#sandbox), checks);
+    return this.#trial.open(params);
+  }
+
+  /** @param {import("./playtest/trial.js").Step[]} steps @param {number} before */
+  hearSteps(steps, before) {
+    return this.#trial?.hear(steps, before);
   }
 
   /** @param {import("./sandbox/policy.js").PolicyConfig | null} policy @param {any[]} frames */
@@ -182,7 +201,8 @@ export class Driver {
   async carry() {
     if (!this.#loop) return null;
     const sandbox = await this.#sandbox?.call('{"carry":true}');
-    return { position: this.#loop.position, player: this.#loop.player.state, sandbox };
+    const { position, player, inspector } = this.#loop;
+    return { position, player: player.state, inspector: inspector?.state, sandbox };
   }
 
   /** A frame of this document holds the game from now on. */

@@ -2,12 +2,14 @@ import { define, describe, listen, scope } from "./native.js";
 
 const MAX_ENTRIES = 50;
 
-/** @typedef {{kind: string, detail: string, count: number, stack?: string}} Note */
+/** @typedef {{kind: string, detail: string, count: number, stack?: string, step?: number}} Note */
 
 /** What happened on the page that its user should hear of, each thing once, with a count. */
 export class Journal {
   /** @type {Map<string, Note>} */
   #notes = new Map();
+  /** In a playtest, the number of the observation that comes next. @type {number | undefined} */
+  step;
 
   /** @param {string} kind @param {string} detail @param {string} [stack] */
   note(kind, detail, stack) {
@@ -16,7 +18,8 @@ export class Journal {
     if (known) known.count++;
     else if (this.#notes.size < MAX_ENTRIES) {
       const [text, trace] = [detail.slice(0, 500), stack?.slice(0, 2000)];
-      this.#notes.set(key, { kind, detail: text.toWellFormed(), count: 1, stack: trace?.toWellFormed() });
+      const note = { kind, detail: text.toWellFormed(), count: 1, stack: trace?.toWellFormed() };
+      this.#notes.set(key, { ...note, step: this.step });
     }
   }
 
@@ -30,12 +33,15 @@ export class Journal {
 
 /** Records a game's own errors, and dismisses its dialogs, which would stop the page. @param {Journal} journal */
 export function watchPage(journal) {
-  /** @param {any} error @param {string} [fallback] */
-  function failed(error, fallback) {
-    const stack = typeof error?.stack === "string" ? error.stack : undefined;
+  /** @param {any} error @param {string} [fallback] @param {string} [place] for an error with no stack */
+  function failed(error, fallback, place) {
+    const stack = typeof error?.stack === "string" && error.stack.includes("\n") ? error.stack : place;
     journal.note("game-error", describe(error ?? fallback), stack);
   }
-  listen(scope, ["error"], (event) => event.target === scope && failed(event.error, event.message));
+  listen(scope, ["error"], ({ target, error, message, filename, lineno, colno }) => {
+    if (target === scope)
+      failed(error, message, filename ? `    at ${filename}:${lineno}:${colno}` : undefined);
+  });
   listen(scope, ["unhandledrejection"], (event) => failed(event.reason));
 
   const answers = { alert: undefined, confirm: false, prompt: null, print: undefined };

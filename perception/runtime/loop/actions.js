@@ -38,7 +38,9 @@ export function inputsFor({ keys, touch, points }, aimed) {
   const look = turn && { dx: within(turn.dx, -MAX_LOOK, MAX_LOOK), dy: within(turn.dy, -MAX_LOOK, MAX_LOOK) };
   const finger = touch || undefined;
   if (!from || !to)
-    return [{ afterMs: 0, input: { keys, pointer: pointer ?? null, move, look, click, touch: finger, verbs } }];
+    return [
+      { afterMs: 0, input: { keys, pointer: pointer ?? null, move, look, click, touch: finger, verbs } },
+    ];
 
   /** @type {Input[]} */
   const inputs = [{ keys, pointer: null, verbs }];

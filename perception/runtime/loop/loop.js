@@ -2,13 +2,14 @@
 //
 // It returns whenever it needs the driver, and carries on from `position` when it is called again, in this
 // document or the next.
-import { realNow } from "../native.js";
+import { realNow, realSleep } from "../native.js";
 import { absorb, hex, newDigest } from "./digest.js";
 import { Remote } from "./remote.js";
 import { Trace } from "./trace.js";
 
 /** @import { Input } from "../input/controls.js" */
 /** @import { Verbs } from "../input/verbs.js" */
+/** @import { Inspector } from "../playtest/inspector.js" */
 /** @import { Stage } from "../stage.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Replayer } from "./replayer.js" */
@@ -85,13 +86,14 @@ export class Loop {
   #remote;
 
   /**
-   * @param {Stage} stage @param {{reader: Reader, verbs: Verbs}} parts @param {Player | Replayer} player
-   * @param {LoopConfig} config @param {Position} position
+   * @param {Stage} stage @param {{reader: Reader, verbs: Verbs, inspector: Inspector | null}} parts
+   * @param {Player | Replayer} player @param {LoopConfig} config @param {Position} position
    */
-  constructor(stage, { reader, verbs }, player, config, position) {
+  constructor(stage, { reader, verbs, inspector }, player, config, position) {
     this.#stage = stage;
     this.#reader = reader;
     this.#verbs = verbs;
+    this.inspector = inspector;
     this.player = player;
     this.#config = config;
     this.position = position;
@@ -108,12 +110,17 @@ export class Loop {
       await /** @type {Player} */ (this.player).answer(answer, Math.ceil(this.#nowMs), this.position);
       const { question, action, probabilities, plan, tookMs } = answer;
       this.#trace.answer(question, { action, probabilities, plan, tookMs: plan ? tookMs : this.#tookMs });
+      this.inspector?.answered(action);
     }
     if (orders) this.#remote?.take(orders, Math.ceil(this.#nowMs));
     const batchMs = this.player.awaitsAnswers ? AWAITING_BATCH_MS : (this.#remote?.batchMs ?? BATCH_MS);
     const need = await this.#untilNeed(realNow() + batchMs);
     if (need.need === "decision" && this.#config.live) this.#idle();
-    return { ...need, ...this.#report(), trace: this.#trace.take(["end", "navigation"].includes(need.need)) };
+    // The browser tells of a rejected promise in a later task.
+    if (need.need === "end" && this.inspector) for (let i = 0; i < 2; i++) await realSleep(0);
+    const inspection = this.inspector?.take(need.need === "decision", this.position);
+    const trace = this.#trace.take(["end", "navigation"].includes(need.need));
+    return { ...need, ...this.#report(), trace, inspection };
   }
 
   async stopIdling() {
@@ -191,10 +198,13 @@ export class Loop {
     if (position.observations % OBSERVATIONS_PER_MARK === 0) this.#batch.marks.push(hex(position.digest));
 
     if (this.#config.trace) this.#askedAt = realNow();
+    const { inspector } = this;
+    const page = inspector?.lookAtPage(seen);
     const need = await this.player.follow(seen, position);
     this.#tally(seen);
+    if (page) inspector?.see(seen, page, this.player.outcome, position);
     if (this.#config.trace) this.#addToTrace(seen, /** @type {number | undefined} */ (need?.question));
-    return need;
+    return need ?? (inspector?.isCareful ? { need: "nothing" } : undefined);
   }
 
   /** @param {Observation} seen */

@@ -3,6 +3,7 @@ import { realNow, stringify } from "../native.js";
 import { Planner } from "./planner.js";
 import { count, play, startingProgress } from "./progress.js";
 import { readScore } from "./reader.js";
+import { Replayer } from "./replayer.js";
 import { subStepMs, timingFor } from "./timing.js";
 
 /** @import { Journal } from "../journal.js" */
@@ -18,6 +19,7 @@ import { subStepMs, timingFor } from "./timing.js";
  * @property {Action[]} actions
  * @property {import("./timing.js").TimingConfig} timing
  * @property {import("./planner.js").PlanConfig | null} plan
+ * @property {import("./replayer.js").Script | null} [lead] recorded inputs, from whose end it plays on
  * @property {number} maxHoldMs
  * @property {number} budgetMs
  * @property {number | null} maxScore
@@ -37,6 +39,8 @@ export class Player {
   #journal;
   #timing;
   #planner;
+  #lead;
+  #leadSteps;
 
   /** @param {PlayerConfig} config @param {Sandbox} sandbox @param {Journal} journal @param {any} carried */
   constructor(config, sandbox, journal, carried) {
@@ -45,6 +49,9 @@ export class Player {
     this.#journal = journal;
     // A new document has seen no key go down, so no action is in force.
     Object.assign(this.state, carried, { action: -1 });
+    this.#lead = config.lead && new Replayer(config.lead, this.state.lead);
+    this.#leadSteps = config.lead?.observed.reduce((sum, [, count]) => sum + count, 0) ?? 0;
+    this.state.lead = this.#lead?.state ?? null;
     this.#timing = timingFor(config.timing, this.state.recent);
     this.#planner =
       config.plan && new Planner(config, this.#timing, sandbox, (outcome) => this.#note(outcome));
@@ -65,8 +72,9 @@ export class Player {
     const { state } = this;
     const { budgetMs, maxScore, policy, timing } = this.#config;
     const nowMs = position.observedMs;
+    const led = position.observations < this.#leadSteps;
     const resumes = seen.waiting && state.resumes < MAX_RESUMES;
-    const stops = seen.over || nowMs >= budgetMs || resumes;
+    const stops = led || seen.over || nowMs >= budgetMs || resumes;
     const lagMs = this.#timing.lag(nowMs);
     this.#question = { atMs: nowMs, lagMs, realMs: timing.clock === "live" ? realNow() : 0 };
     const error = seen.readError === undefined ? "" : `"readError":${stringify(seen.readError)},`;
@@ -76,7 +84,7 @@ export class Player {
     }
     const info = this.info ?? `{"lagMs":${lagMs},"nowMs":${nowMs}}`;
     const decide = stops || state.person ? "never" : this.#whenToDecide(nowMs);
-    const question = `{"decide":"${decide}","info":${info},${error}"raw":${seen.raw}}`;
+    const question = `{"decide":"${decide}","info":${info},"score":${seen.score},${error}"raw":${seen.raw}}`;
     /** @type {Outcome} */
     const outcome = await this.#sandbox.call(question);
     this.#record(outcome);
@@ -86,6 +94,7 @@ export class Player {
 
     if (maxScore !== null && seen.score >= maxScore) return { need: "end", ended: "won" };
     if (seen.over) return { need: "end", ended: "game-over" };
+    if (led) return this.#lead?.follow(seen, position);
     if (nowMs >= budgetMs) return { need: "end", ended: "time-up" };
     if (!seen.waiting) state.resumes = 0;
     if (outcome.due) state.repeats = outcome.unchanged && state.action >= 0 ? state.repeats + 1 : 0;

@@ -21,6 +21,8 @@ export function startingProgress() {
     recent: [],
     /** A person has the controls. */
     person: false,
+    /** How far the recorded inputs that lead up to its play have come. @type {object | null} */
+    lead: null,
   };
 }
 

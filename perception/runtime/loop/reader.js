@@ -9,6 +9,8 @@ const MAX_SCORE_CHARACTERS = 20000;
 /**
  * @typedef {object} Observation
  * @property {string} raw JSON
+ * @property {unknown} [given] the raw frame as the page gave it
+ * @property {unknown} [scored] and the score
  * @property {string} [readError]
  * @property {string} reading the score expression's result, as JSON
  * @property {string} [scoreError]
@@ -41,7 +43,9 @@ export class Reader {
     /** @type {Observation} */
     const seen = { raw: "null", reading: "null", score: 0, over: false, waiting: false };
     try {
-      seen.raw = bounded(this.#read(), MAX_RAW_CHARACTERS);
+      const given = this.#read();
+      seen.raw = bounded(given, MAX_RAW_CHARACTERS);
+      seen.given = given;
     } catch (error) {
       seen.readError = describe(error);
     }
@@ -73,4 +77,5 @@ export function readScore(result, seen) {
   else if ("score" in result)
     seen.scoreError = `its score is ${typeof result.score} ${describe(result.score)}, not a number`;
   seen.reading = bounded(result, MAX_SCORE_CHARACTERS);
+  seen.scored = result;
 }

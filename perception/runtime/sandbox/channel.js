@@ -9,7 +9,7 @@ const LENGTH = 3;
 const HEADER_BYTES = 16;
 
 /** What the `RUNNING` slot can name. */
-export const SCRIPTS = ["extractor", "askWhen", "teacher", "aim", "expect"];
+export const SCRIPTS = ["extractor", "askWhen", "teacher", "aim", "expect", "invariant"];
 export const MAX_RAW_CHARACTERS = 2_000_000;
 const CAPACITY = 3 * MAX_RAW_CHARACTERS;
 const CHUNK = 8192;

@@ -36,10 +36,14 @@ export class Sandbox {
     this.#worker.postMessage(this.#channel.memory);
   }
 
-  /** Compiles a policy's scripts. @param {import("./policy.js").PolicyConfig} policy @param {unknown} carried */
-  async load(policy, carried) {
+  /**
+   * Compiles a policy's scripts, and a playtest's.
+   * @param {import("./policy.js").PolicyConfig | null} policy @param {unknown} carried
+   * @param {import("../playtest/witness.js").WitnessConfig | null} [witness]
+   */
+  async load(policy, carried, witness = null) {
     if (!(await this.#started)) throw new Error("the page does not allow the sandbox's worker to start");
-    await this.call(stringify({ load: policy, carried }));
+    await this.call(stringify({ load: policy, carried, witness }));
   }
 
   /** @param {string} request JSON @returns {any} the answer, or a promise of it */

@@ -18,6 +18,7 @@ const MAX_STATE_CHARACTERS = 200_000;
  * @property {"teacher" | "mlp" | "random" | "idle" | "host"} engine
  * @property {import("./mlp.js").Model | null} model
  * @property {number} wander the share of decisions that are made at random instead
+ * @property {number | null} [wanderTo] the action that those decisions choose, instead of any
  * @property {string} extractor
  * @property {string | null} teacher
  * @property {string | null} askWhen
@@ -52,10 +53,13 @@ const MAX_STATE_CHARACTERS = 200_000;
  * @property {string} [state] JSON
  * @property {{over: boolean, score: unknown}} [reading]
  * @property {string[]} [stripped]
+ * @property {import("../playtest/witness.js").Testimony} [testimony]
  * @property {[string, string][]} [errors] script and message
  */
 
 export class Policy {
+  /** What the extractor last gave, if it worked. @type {{given: unknown, text: string, memory: object} | null} */
+  extraction = null;
   #config;
   #scripts;
   #actionIds;
@@ -211,11 +215,13 @@ export class Policy {
         this.#state = guard(parse(text), this.#actionIds, stripped);
         this.#text = stripped.length ? stringify(this.#state) : text;
         if (stripped.length) outcome.stripped = stripped.slice(0, 100);
+        this.extraction = { given: state, text: this.#text, memory: this.#memory };
         return true;
       } catch (error) {
         problem = failed(outcome, "extractor", error);
       }
     }
+    this.extraction = null;
     this.#state = { extractorError: problem };
     this.#text = stringify(this.#state);
     return false;
@@ -236,10 +242,10 @@ export class Policy {
 
   /** @param {Outcome} outcome @returns {number | undefined} */
   #choose(outcome) {
-    const { engine, actions, wander, showState } = this.#config;
+    const { engine, actions, wander, wanderTo, showState } = this.#config;
     const stream = this.#streams.engine;
     if (engine === "random" || (wander && stream.fraction() < wander)) {
-      return Math.floor(stream.fraction() * actions.length);
+      return wanderTo ?? Math.floor(stream.fraction() * actions.length);
     }
     const weights = this.#weigh(outcome);
     if (weights && showState) outcome.probabilities = normalised(weights);
