@@ -15,7 +15,7 @@ DEFAULT_TEACHER_GAMES = 48
 """At most, unless a number of states is asked for."""
 MAX_TEACHER_GAMES = 2000
 DEFAULT_ROUNDS = 4
-DEFAULT_EXAM_GAMES = 8
+DEFAULT_EXAM_GAMES = 6
 DEFAULT_STUDENT_GAMES = {"mlp": 8, "laya": 4}
 
 _TOOLS = {"mlp": ("torch", "sklearn"), "laya": ("torch", "sklearn", "transformers", "onnx")}
