@@ -1,7 +1,17 @@
 import argparse
 import sys
 
-from benchmarks import adapters, episodes, exactness, iteration, laya_shape, plans, speed, students
+from benchmarks import (
+    adapters,
+    environment,
+    episodes,
+    exactness,
+    iteration,
+    laya_shape,
+    plans,
+    speed,
+    students,
+)
 from ibgamer.errors import IbgamerError
 
 BENCHMARKS = {
@@ -15,6 +25,8 @@ BENCHMARKS = {
     "mlp": students.mlp,
     "laya": students.laya,
     "laya-shape": laya_shape.main,
+    "gym": environment.gym,
+    "help": environment.help_time,
     "plans": plans.main,
 }
 

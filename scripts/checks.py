@@ -55,7 +55,7 @@ def run_all(checks: Mapping[str, Check]) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    ensure_package(extras=["dev", "learn"])
+    ensure_package(extras=["dev", "learn", "gym", "ray"])
     os.environ["PATH"] = os.pathsep.join([str(BIN), *os.get_exec_path()])
     if arguments:
         ensure_browser()

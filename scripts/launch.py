@@ -22,7 +22,8 @@ def teaches(arguments: list[str]) -> bool:
 
 
 def main(arguments: list[str]) -> NoReturn:
-    ensure_package(extras=["learn"] if teaches(arguments) else [])
+    clustered = any(argument.split("=")[0] == "--cluster" for argument in arguments)
+    ensure_package(extras=["learn"] * teaches(arguments) + ["ray"] * clustered)
     ensure_browser()
     become(BIN / "ibgamer", *(arguments or DEFAULT_ARGUMENTS))
 

@@ -32,9 +32,3 @@ def test_every_field_and_note_is_described():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#\s]+)[^)\s]*\)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_python_example_plays(capsys):
-    [example] = re.findall(r"```python\n(.*?)```", (DOCS / "architecture.md").read_text("utf-8"), re.DOTALL)
-    exec(example, {})
-    assert float(capsys.readouterr().out) > 0

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,13 +7,12 @@ from ibgamer.cli import options as shared
 from ibgamer.cli.output import print_json, remark, say
 from ibgamer.cli.probe import Target, print_problems, print_report
 from ibgamer.cli.progress import showing_progress
-from ibgamer.errors import BadInput
 from ibgamer.games.game import Game
 from ibgamer.play.events import ignore
 from ibgamer.play.pool import LocalPool
-from ibgamer.probe import adding, probing
+from ibgamer.probe import adding
 from ibgamer.train import training
-from ibgamer.train.reading import mark_guesses
+from ibgamer.train.welcoming import Wishes, welcome
 
 
 def add(
@@ -39,26 +37,16 @@ def add(
     as_json: shared.AsJson = False,
 ) -> None:
     """Probe a game, and write a game folder that can be played and trained."""
-    name, goal, score = (text and text.strip() for text in (name, goal, score))
     folder = adding.free_folder(adding.default_id(target) if id is None else id, to)
     headed = shared.is_headed(headed)
     if read:
         training.ready_trainer(folder, ignore)
     with LocalPool(jobs, mirror, refresh) as pool, showing_progress(folder.name) as listener:
-        report = probing.probe(target, pool.lanes, listener, headed=headed)
-        definition = adding.draft(report, id=folder.name, name=name, goal=goal, score=score)
-        if score and (problem := probing.score_problem(definition, pool.lanes, headed=headed)):
-            if not force:
-                raise BadInput(f"--score does not work once the game has started: {problem}")
-            report = replace(report, problems=[*report.problems, f"--score does not work: {problem}"])
-        report = replace(report, definition=definition)
-        game = adding.save(definition, report, folder) if force or not report.problems else None
-        if game:
-            mark_guesses(game, given=[key for key, text in (("goal", goal), ("score", score)) if text])
+        report, game = welcome(target, folder, Wishes(name, goal, score, force, headed), pool, listener)
         reading = training.read(game, pool, listener) if game and read else None
 
     if as_json:
-        added = {"id": definition.id, "folder": game and str(game.folder)}
+        added = {"id": folder.name, "folder": game and str(game.folder)}
         print_json(report.to_json() | added | {"reader": reading and reading.to_json()})
     else:
         print_report(report)
@@ -67,7 +55,7 @@ def add(
         remark("not added", "--force writes the folder all the same, for you to finish.", "red")
         raise typer.Exit(1)
     if reading is None or reading.problems:
-        _remark_on_guesses(game, guessed=not score, has_goal=bool(goal))
+        _remark_on_guesses(game, guessed=not (score or "").strip(), has_goal=bool((goal or "").strip()))
     if not as_json:
         _say_what_next(reading.game if reading else game)
     raise typer.Exit(1 if report.problems else 0)

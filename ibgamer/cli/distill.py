@@ -8,6 +8,7 @@ import typer
 from ibgamer.cli import options as shared
 from ibgamer.cli.output import number, print_json, print_table, remark, say
 from ibgamer.cli.progress import showing_progress
+from ibgamer.cluster.opening import open_pool
 from ibgamer.distill.options import DEFAULT_EXAM_GAMES, DistillOptions
 from ibgamer.distill.outcome import DistillReport
 from ibgamer.errors import BadInput
@@ -16,7 +17,6 @@ from ibgamer.games.checkpoints import Student
 from ibgamer.games.definition import MAX_GAME_SECONDS
 from ibgamer.games.game import Game
 from ibgamer.games.library import Library
-from ibgamer.play.pool import LocalPool
 from ibgamer.train.teaching import teach
 
 
@@ -71,6 +71,7 @@ def command_for(fixed: Student | None) -> Callable[..., None]:
         device: Device = None,
         work: Annotated[Path | None, typer.Option(help="Where unfinished rounds are kept.")] = None,
         jobs: Parallel = None,
+        cluster: shared.Cluster = None,
         mirror: shared.Mirror = None,
         refresh: shared.Refresh = False,
         as_json: shared.AsJson = False,
@@ -99,7 +100,7 @@ def command_for(fixed: Student | None) -> Callable[..., None]:
             work=work,
         )
         try:
-            with LocalPool(jobs, mirror, refresh) as pool, showing_progress(found.id) as listener:
+            with open_pool(jobs, mirror, refresh, cluster) as pool, showing_progress(found.id) as listener:
                 report = teach(found, options, pool, listener)
         except KeyboardInterrupt:
             remark("stopped", "the rows and every finished round are saved; --resume carries on.")

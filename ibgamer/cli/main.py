@@ -28,7 +28,7 @@ def main() -> None:
     _show_each_warning_once()
     try:
         _load_env(Path(".env"))
-        application([verb for verb in sys.argv[1:2] if verb in VERBS] or VERBS)()
+        application([word for word in sys.argv[1:] if word in VERBS][:1])()
     except (IbgamerError, OSError) as error:
         _fail(error)
     except KeyboardInterrupt:

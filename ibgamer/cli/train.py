@@ -7,10 +7,10 @@ from ibgamer.cli import contest
 from ibgamer.cli import options as shared
 from ibgamer.cli.output import number, print_json, remark, say
 from ibgamer.cli.progress import showing_progress
+from ibgamer.cluster.opening import open_pool
 from ibgamer.errors import BadInput
 from ibgamer.games.definition import MAX_GAME_SECONDS
 from ibgamer.games.library import Library
-from ibgamer.play.pool import LocalPool
 from ibgamer.train import training
 from ibgamer.train.button import Pressed, press
 
@@ -40,6 +40,7 @@ def train(
     sequential: Annotated[bool, typer.Option("--sequential", help="The same as --jobs 1.")] = False,
     jobs: shared.Jobs = None,
     headed: shared.Headed = False,
+    cluster: shared.Cluster = None,
     mirror: shared.Mirror = None,
     refresh: shared.Refresh = False,
     as_json: shared.AsJson = False,
@@ -61,7 +62,7 @@ def train(
     )
     try:
         with (
-            LocalPool(1 if sequential else jobs, mirror, refresh) as pool,
+            open_pool(1 if sequential else jobs, mirror, refresh, cluster) as pool,
             showing_progress(found.id) as listener,
         ):
             report = press(found, "jev" if engine == "engine" else engine, options, pool, listener)

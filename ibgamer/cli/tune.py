@@ -6,8 +6,8 @@ from ibgamer.cli import contest
 from ibgamer.cli import options as shared
 from ibgamer.cli.output import err, number, print_json, say
 from ibgamer.cli.progress import showing_progress
+from ibgamer.cluster.opening import open_pool
 from ibgamer.games.library import Library
-from ibgamer.play.pool import LocalPool
 from ibgamer.train import tuning
 
 
@@ -24,6 +24,7 @@ def tune(
     start_from: contest.StartFrom = None,
     jobs: shared.Jobs = None,
     headed: shared.Headed = False,
+    cluster: shared.Cluster = None,
     mirror: shared.Mirror = None,
     refresh: shared.Refresh = False,
     as_json: shared.AsJson = False,
@@ -33,7 +34,7 @@ def tune(
     how = contest.contest_of(seeds, seconds, realtime, latency, start_from, headed)
     if tuning.can_tune(found, how):
         err.print(f"Tuning {found.id} for about {budget:g} s (--budget).")
-    with LocalPool(jobs, mirror, refresh) as pool, showing_progress(found.id) as listener:
+    with open_pool(jobs, mirror, refresh, cluster) as pool, showing_progress(found.id) as listener:
         report = tuning.tune(found, how, pool, listener, budget_seconds=budget, max_trials=trials)
     if as_json:
         return print_json(report.to_json())

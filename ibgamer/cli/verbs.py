@@ -1,21 +1,36 @@
 """Puts the verbs together. Each is the function or group of its name, in the module of its name."""
 
-from collections.abc import Iterable
-from importlib import import_module, metadata
+from collections.abc import Collection
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-VERBS = (
-    *("ui", "play", "replay", "check", "measure"),
-    *("probe", "add", "train", "tune", "trainer"),
-    *("distill", "dataset", "export", "laya"),
-    *("playtest", "compare", "judge", "golden"),
-    "library",
-)
+VERBS = {
+    "ui": "Watch, add and train games in your browser.",
+    "play": "Play a game, and save the replays.",
+    "replay": "Play a replay again.",
+    "check": "Is a seed the same game every time?",
+    "measure": "Score a version on its fixed seeds.",
+    "probe": "See how a page can be played.",
+    "add": "Add a game from its address or folder.",
+    "train": "Make an engine play better.",
+    "tune": "Search a version's params, with no language model.",
+    "trainer": "Show or choose the language model that trains.",
+    "distill": "Teach a small, quick student.",
+    "dataset": "Report on the rows that a student learns from.",
+    "export": "Write a student as one JavaScript file.",
+    "laya": "Set up, teach, evaluate and serve Laya.",
+    "playtest": "Find a game's bugs, each as a replay.",
+    "compare": "Compare two builds of a game.",
+    "judge": "Have the trainer propose invariants.",
+    "golden": "Test prompts against saved cases.",
+    "library": "List, share and remove games.",
+    "doctor": "Say what is ready on this machine.",
+}
 
 
-def application(verbs: Iterable[str] = VERBS) -> typer.Typer:
+def application(verbs: Collection[str] = VERBS) -> typer.Typer:
     """Imports only these verbs, so that a command does not wait for the libraries of the others."""
     app = typer.Typer(
         name="ibgamer",
@@ -26,17 +41,23 @@ def application(verbs: Iterable[str] = VERBS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_ibgamer)
-    for name in verbs:
-        verb = getattr(import_module(f"ibgamer.cli.{name}"), name)
+    for name, summary in VERBS.items():
+        verb = getattr(import_module(f"ibgamer.cli.{name}"), name) if name in verbs else _only_listed
         if isinstance(verb, typer.Typer):
-            app.add_typer(verb, name=name)
+            app.add_typer(verb, name=name, short_help=summary)
         else:
-            app.command(name)(verb)
+            app.command(name, short_help=summary)(verb)
     return app
+
+
+def _only_listed() -> None:
+    raise AssertionError("A verb that runs is imported first.")
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib import metadata  # Only here: it is slow to import.
+
         print(f"ibgamer {metadata.version('ibgamer')}")
         raise typer.Exit
 

@@ -30,6 +30,10 @@ def laya_server_engine() -> Engine | None:
     return _served("laya", lambda: _laya_server(model), log=False) if model else None
 
 
+def require_jev_settings() -> None:
+    _jev_server()
+
+
 def _served(name: str, find_server: Callable[[], Server], log: bool) -> Engine:
     def load(game: Game, profile: Profile) -> Engine:
         return TextEngine(name, find_server(), game, profile, log).engine()

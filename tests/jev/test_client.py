@@ -6,6 +6,7 @@ import pytest
 
 from ibgamer.errors import BadInput, CannotRun, EpisodeFailed
 from ibgamer.games.rows import rows_path
+from ibgamer.play import systemone
 from ibgamer.play.engines import EngineDown, Missed, Question, WrongAnswer
 from ibgamer.play.jev import JEV, laya_server_engine
 from tests.jev.conftest import KEY
@@ -104,7 +105,7 @@ def test_an_outage_or_a_refusal_gives_its_cause(jev, game, fault, requests, caus
 
 
 def test_a_live_question_is_not_sent_twice(jev, game, monkeypatch):
-    monkeypatch.setattr("ibgamer.play.systemone.LIVE_SECONDS", 0.1)
+    monkeypatch.setattr(systemone, "LIVE_SECONDS", 0.1)
     jev.outage = Fault(delay=30)
     with pytest.raises(Missed, match=r"within 0\.1 s"):
         ask(game, live=True)

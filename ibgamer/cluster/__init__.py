@@ -1,0 +1,1 @@
+"""The episode pool on a Ray cluster. Only `opening` may be imported without Ray."""
