@@ -1,6 +1,7 @@
 """Looks into a replay: the state at each step, and a picture of any."""
 
 import json
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -16,6 +17,7 @@ from ibgamer.errors import EpisodeFailed
 from ibgamer.files import DATA, MEGABYTE
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Profile
+from ibgamer.games.window import WINDOW_FRAMES
 from ibgamer.play.batch import Observation
 from ibgamer.play.engines import IDLE
 from ibgamer.play.episode import sandbox_spec
@@ -55,6 +57,25 @@ class Scrubber:
         version = self.replay.version
         return self.game.profile(version) if version and version in self.game.versions() else None
 
+    @cached_property
+    def _setup(self) -> Setup:
+        return Setup.of_build(self.game, fast=self.replay.fast, url=self.replay.url)
+
+    def lead_up(self, game_ms: int, pool: LocalPool) -> list[Observation]:
+        """The last frames up to that time, or none if the game no longer does what was recorded."""
+        frames: deque[Observation] = deque(maxlen=WINDOW_FRAMES)
+
+        def hear(event: Event) -> None:
+            if isinstance(event, Phase):
+                frames.clear()
+            elif isinstance(event, Traced):
+                frames.extend(seen for seen in event.observations if seen.game_ms <= game_ms)
+
+        [result] = pool.run([EpisodeSpec(self._setup, self.replay, self.replay.seed, trace=True)], hear)
+        if difference(self.replay, self._setup, result):
+            return []
+        return [seen.model_copy(update={"lag_ms": self.replay.lag_ms}) for seen in frames]
+
     def moments(self, pool: LocalPool) -> tuple[list[Moment], str | None]:
         """One for each step, as far as the limits go, and how the game now differs from the recording."""
         trace: list[Observation] = []
@@ -69,7 +90,7 @@ class Scrubber:
                 trace.extend(event.observations)
                 characters += sum(len(seen.raw) for seen in event.observations)
 
-        setup, replay = Setup.of(self.game), self._until(len(self.times_ms) - 1)
+        setup, replay = self._setup, self._until(len(self.times_ms) - 1)
         [result] = pool.run([EpisodeSpec(setup, replay, replay.seed, trace=True)], hear)
         if not trace:
             raise EpisodeFailed(result.error or "The replay gave no frames.")
@@ -94,19 +115,27 @@ class Scrubber:
                 self._film(some, draw, pool, keep)
 
     def input_after(self, step: int) -> dict[str, Any]:
-        """The keys that are down once the step's decision has landed, its pointer, and the action that fits."""
+        """The keys that are down once the step's decision has landed, its pointer, verbs and action."""
         sent = [item for item in self.replay.inputs if item.after <= step + 1]
         keys = next((item.keys for item in reversed(sent) if item.keys is not None), [])
         clicks = [item.click for item in sent if item.after == step + 1 and item.click]
         point = clicks[-1] if clicks else sent[-1].pointer if sent else None
+        verbs = [call for item in sent if item.after == step + 1 for call in item.verbs or []]
         actions = self.profile.actions if self.profile else self.game.definition.controls or []
         fitting = [
             action.id
             for action in actions
-            if set(action.keys or []) == set(keys) and bool(action.targets()) == bool(point)
+            if set(action.keys or []) == set(keys)
+            and bool(action.targets()) == bool(point)
+            and [verb.name for verb in action.verbs] == [call.name for call in verbs]
         ]
         action = fitting[0] if len(fitting) == 1 else None
-        return {"keys": keys, "pointer": point and point.to_json(), "action": action}
+        return {
+            "keys": keys,
+            "pointer": point and point.to_json(),
+            "verbs": [call.to_json() for call in verbs],
+            "action": action,
+        }
 
     def _film(
         self, steps: list[int], draw: bool, pool: LocalPool, keep: Callable[[int, bytes], None]
@@ -119,7 +148,7 @@ class Scrubber:
 
         times = tuple(sorted({self.times_ms[step] for step in steps}))
         replay = self._until(max(steps))
-        spec = EpisodeSpec(Setup.of(self.game), replay, replay.seed, draw=draw, pictures_at_ms=times)
+        spec = EpisodeSpec(self._setup, replay, replay.seed, draw=draw, pictures_at_ms=times)
         [result] = pool.run([spec], hear)
         if result.error:
             raise EpisodeFailed(result.error)

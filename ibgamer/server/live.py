@@ -15,7 +15,10 @@ from ibgamer.play import playing
 from ibgamer.play.batch import Observation
 from ibgamer.play.events import Event, Phase, Progress, Traced
 from ibgamer.play.remote import MAX_HELD_KEYS, Pointer, Remote
+from ibgamer.play.replaying import replay_of
 from ibgamer.play.roster import find_engine, readiness
+from ibgamer.play.scrubbing import Scrubber
+from ibgamer.playtest.flags import Flag, Watcher, save_flag
 from ibgamer.server.browsers import Browsers
 from ibgamer.server.errors import NotFound
 from ibgamer.server.jobs import Job
@@ -68,6 +71,7 @@ class LivePlay(Job):
         self._count = 0
         self._latest = Progress(0, 0, 0)
         self._actions: list[Json] = []
+        self._watcher = Watcher(game, self._options)
 
     def play(self, browsers: Browsers) -> Json:
         with self.switch.calling(self.remote.stop):
@@ -75,6 +79,7 @@ class LivePlay(Job):
             self._actions = [action.to_json() for action in player.profile.actions]
             # A student is loaded once, here, and not again by `play`.
             options = replace(self._options, engine=player.engine)
+            self._watcher = Watcher(self._game, options)
             with browsers.borrow() as pool:
                 report = playing.play(self._game, options, pool, self.hear)
         if not report.results:
@@ -86,6 +91,7 @@ class LivePlay(Job):
 
     def hear(self, event: Event) -> None:
         super().hear(event)
+        self._watcher.hear(event)
         match event:
             case Phase(_, name):
                 kept = self._phases[:1] if name == "opening" else self._phases
@@ -122,6 +128,14 @@ class LivePlay(Job):
     def decision(self, number: int) -> Json:
         seen = self.observation(number)
         return _decision(number, seen) | {"state": seen.state}
+
+    def flag(self, note: str) -> Flag:
+        return save_flag(self._game, self._watcher.moment(), note, self.frame)
+
+    def scrubber(self) -> Scrubber:
+        """Of the game so far."""
+        moment = self._watcher.moment()
+        return Scrubber(self._game, replay_of(self._game, moment.setup, moment.player, moment.result))
 
     def _show(self, jpeg: bytes) -> None:
         self.frame = jpeg

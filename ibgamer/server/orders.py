@@ -16,7 +16,12 @@ from ibgamer.play.measuring import DEFAULT_LAG_MS
 from ibgamer.play.pool import LocalPool
 from ibgamer.play.replay_file import Replay
 from ibgamer.play.replaying import ReplayOptions, play_again
+from ibgamer.play.setup import Setup
+from ibgamer.playtest.playtesting import PlaytestOptions, playtest
+from ibgamer.playtest.rulebook import Rulebook
+from ibgamer.playtest.rules import Rules
 from ibgamer.server.jobs import Kind
+from ibgamer.server.playtests import report_view
 from ibgamer.server.runs import run_file
 from ibgamer.server.wire import Json, Message, SeedNumber
 from ibgamer.train import button, teaching, training, tuning
@@ -105,6 +110,30 @@ class TeachOrder(Order):
         return teaching.teach(game, DistillOptions(student=self.student), pool, listener).to_json()
 
 
+class PlaytestOrder(Order):
+    """As `ibgamer playtest`."""
+
+    kind = "playtest"
+    budget_seconds: Annotated[float, Field(ge=1, le=86400)] | None = None
+    """Of real time. By default 60, or with seeds no limit."""
+    seeds: Annotated[list[SeedNumber], Field(max_length=1000)] = []
+    seconds: Annotated[float, Field(ge=0.1, le=MAX_GAME_SECONDS)] | None = None
+    """Of each game."""
+    url: Annotated[str, Field(max_length=4000)] = ""
+    """Another copy of the game, such as a dev server."""
+
+    def check(self, game: Game) -> None:
+        Rulebook.read(Rules.find(game))
+        Setup.of_build(game, url=self.url.strip() or None)
+
+    def run(self, game: Game, pool: LocalPool, listener: Listener) -> Json:
+        url = self.url.strip() or None
+        report = playtest(
+            game, PlaytestOptions(self.seeds, self.budget_seconds, self.seconds, url=url), pool, listener
+        )
+        return report_view(report, Path(report.folder).name)
+
+
 class ReadOrder(Order):
     """As `ibgamer add --read`."""
 
@@ -137,5 +166,5 @@ class VideoOrder(Order):
 
 
 ORDERS: dict[str, type[Order]] = {
-    order.kind: order for order in (TrainOrder, TuneOrder, TeachOrder, ReadOrder, VideoOrder)
+    order.kind: order for order in (TrainOrder, TuneOrder, TeachOrder, PlaytestOrder, ReadOrder, VideoOrder)
 }

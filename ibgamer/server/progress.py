@@ -6,6 +6,7 @@ from typing import Literal
 from ibgamer.llm.waiting import WAITING
 from ibgamer.play.events import Advanced, Event, Finished, Notice, Phase, Planned, Status
 from ibgamer.play.events import Progress as Played
+from ibgamer.playtest.events import Found, Tested
 from ibgamer.server.wire import Message
 
 _MAX_NOTICES = 100
@@ -58,6 +59,12 @@ class Tracker:
                 self._set(notices=[*self.now.notices, legible(text)][-_MAX_NOTICES:])
             case Advanced(done, total, seconds_left):
                 self._set(done=done, total=total, seconds_left=seconds_left, unit="steps")
+            case Tested(games, steps, findings, seconds, fraction):
+                left = seconds * (1 - fraction) / fraction if fraction >= _PREDICTABLE_SHARE else None
+                stage = f"games: {games:,}, steps: {steps:,}, findings: {findings}"
+                self._set(stage=stage, done=fraction, total=1, seconds_left=left, unit="steps")
+            case Found(finding):
+                self(Notice(f"Found: {finding.message}"))
             case Planned(_, budgets_ms):
                 self._budgets_ms, self._shares, self._finished = budgets_ms, {}, 0
                 self._planned_at = time.monotonic()

@@ -27,7 +27,7 @@ class Reel:
     def __init__(self, scrubber: Scrubber, browsers: Browsers) -> None:
         self.switch = Switch()
         self.error: str | None = None
-        self._scrubber = scrubber
+        self.scrubber = scrubber
         self._browsers = browsers
         self._moments: list[Moment] = []
         self._difference: str | None = None
@@ -39,7 +39,7 @@ class Reel:
         self.thread.start()
 
     def status(self) -> Json:
-        moments, stops = self._moments, self._stops
+        moments, stops, profile = self._moments, self._stops, self.scrubber.profile
         return {
             "ready": bool(stops),
             "error": self.error,
@@ -48,16 +48,16 @@ class Reel:
             "stops": stops,
             "scores": [moments[step].score for step in stops],
             "filmed": next((n for n, step in enumerate(stops) if step not in self._pictures), len(stops)),
-            "raw": self._scrubber.profile is None,
+            "actions": [action.to_json() for action in profile.actions] if profile else None,
         }
 
     def moment(self, step: int) -> Json:
-        moment = self._moment(step)
+        moment = self.moment_at(step)
         facts = {"step": step, "gameMs": moment.game_ms, "score": moment.score}
-        return facts | {"state": json.loads(moment.state)} | self._scrubber.input_after(step)
+        return facts | {"state": json.loads(moment.state)} | self.scrubber.input_after(step)
 
     def picture(self, step: int) -> bytes:
-        self._moment(step)
+        self.moment_at(step)
         if picture := self._pictures.get(step):
             return picture
         with self._filming:
@@ -71,7 +71,7 @@ class Reel:
                 return picture
         raise CannotRun(f"The game no longer gets as far as step {step}.")
 
-    def _moment(self, step: int) -> Moment:
+    def moment_at(self, step: int) -> Moment:
         if not self._stops:
             raise Conflict(self.error or "The run is still being played again. Ask again in a moment.")
         if not 0 <= step < len(self._moments):
@@ -81,10 +81,10 @@ class Reel:
     def _develop(self) -> None:
         try:
             with self._browsers.borrow() as pool, self.switch.interrupting(pool.lanes):
-                self._moments, self._difference = self._scrubber.moments(pool)
+                self._moments, self._difference = self.scrubber.moments(pool)
                 last = len(self._moments) - 1
                 self._stops = [*range(0, last, max(1, math.ceil(last / _STOPS))), last]
-                self._scrubber.film(self._stops, pool, self._keep)
+                self.scrubber.film(self._stops, pool, self._keep)
         except (IbgamerError, OSError) as error:
             self.error = str(error)
         except KeyboardInterrupt:
@@ -92,7 +92,7 @@ class Reel:
 
     def _film(self, steps: Sequence[int]) -> None:
         with self._browsers.borrow() as pool, self.switch.interrupting(pool.lanes):
-            self._scrubber.film(steps, pool, self._keep)
+            self.scrubber.film(steps, pool, self._keep)
 
     def _keep(self, step: int, jpeg: bytes) -> None:
         with self._keeping:

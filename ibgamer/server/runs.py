@@ -1,4 +1,4 @@
-"""The replays that `play` has saved, whether it was started here or on the command line."""
+"""Saved replays by id: those of `play`, here or on the command line, of findings and of flags."""
 
 import re
 from datetime import UTC, datetime
@@ -13,8 +13,10 @@ from ibgamer.play.replay_file import Replay
 from ibgamer.server.errors import NotFound
 from ibgamer.server.wire import Json, inside
 
-_FOLDER = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{4}"
-_ID = re.compile(rf"({_FOLDER})\.(seed-[0-9]{{1,16}}(?:-[0-9]{{1,6}})?)")
+FOLDER = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{4}"
+_ID = re.compile(rf"({FOLDER})\.(seed-[0-9]{{1,16}}(?:-[0-9]{{1,6}})?)")
+_FINDING = re.compile(rf"({FOLDER})\.finding-([a-z0-9-]{{1,80}})")
+_FLAG = re.compile(rf"({FOLDER})\.flag")
 
 
 def run_id(replay: Path) -> str:
@@ -22,9 +24,16 @@ def run_id(replay: Path) -> str:
 
 
 def run_file(game: Game, run: str, suffix: str = ".json") -> Path:
-    if not (match := _ID.fullmatch(run)):
+    """Its replay, its video (.webm), or of a finding or a flag its screenshot (.jpg)."""
+    if match := _ID.fullmatch(run):
+        names = [match[1], match[2] + suffix]
+    elif match := _FINDING.fullmatch(run):
+        names = ["playtests", match[1], "findings", match[2] + suffix]
+    elif match := _FLAG.fullmatch(run):
+        names = ["flags", match[1], ("screenshot" if suffix == ".jpg" else "replay") + suffix]
+    else:
         raise NotFound(f'{game.id} has no run "{run[:80]}".')
-    return inside(settings.runs_folder() / game.id, match[1], match[2] + suffix)
+    return inside(settings.runs_folder() / game.id, *names)
 
 
 def list_runs(game: Game, offset: int, limit: int) -> Json:
@@ -58,4 +67,5 @@ def _row(game: Game, run: str) -> Json:
 def _facts(path: Path, changed_at: int) -> Json:
     replay = Replay.load(path)
     kept = replay.model_dump(include={"seed", "engine", "version", "clock", "score", "ended"})
-    return kept | {"gameMs": replay.game_ms, "steps": replay.steps}
+    finding = replay.finding and replay.finding.message
+    return kept | {"gameMs": replay.game_ms, "steps": replay.steps, "finding": finding}

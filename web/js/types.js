@@ -115,6 +115,7 @@
  * @property {string} [error] instead of all that follows
  * @property {string} at
  * @property {boolean} hasVideo
+ * @property {string | null} finding
  * @property {number} seed
  * @property {string} engine
  * @property {number | null} version

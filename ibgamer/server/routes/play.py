@@ -2,14 +2,20 @@ from typing import Literal
 
 from fastapi import APIRouter, WebSocket
 
+from ibgamer.server.cases import Case, save_case
 from ibgamer.server.errors import Conflict, NotFound
 from ibgamer.server.jobs import JobView
 from ibgamer.server.live import Hands, LivePlay, PlayOrder
+from ibgamer.server.playtests import flag_view
 from ibgamer.server.studio import Studio, TheGame, TheStudio
 from ibgamer.server.viewing import Viewer
-from ibgamer.server.wire import Json
+from ibgamer.server.wire import Json, Message
 
 router = APIRouter()
+
+
+class Remark(Message):
+    note: str = ""
 
 
 def _find(studio: Studio, job: str) -> LivePlay:
@@ -41,6 +47,20 @@ async def play_status(job: str, studio: TheStudio, after: int = 0) -> Json:
 async def show_decision(job: str, number: int, studio: TheStudio) -> Json:
     """One of the latest decisions, with its state."""
     return _find(studio, job).decision(number)
+
+
+@router.post("/plays/{job}/decisions/{number}/case", status_code=201)
+def save_decision(job: str, number: int, case: Case, studio: TheStudio) -> Json:
+    """Saves it as a case for `ibgamer golden`."""
+    found = _find(studio, job)
+    seen = found.observation(number)
+    return save_case(case, found.scrubber(), seen.game_ms, seen.state, studio.browsers)
+
+
+@router.post("/plays/{job}/flags", status_code=201)
+def flag(job: str, remark: Remark, studio: TheStudio) -> Json:
+    """Saves this moment's picture, state and replay, for `ibgamer judge`."""
+    return flag_view(_find(studio, job).flag(remark.note))
 
 
 @router.post("/plays/{job}/hands")

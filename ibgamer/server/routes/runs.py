@@ -3,7 +3,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
 
+from ibgamer.play.replay_file import Replay
+from ibgamer.playtest.rechecking import recheck
 from ibgamer.server import runs
+from ibgamer.server.cases import Case, save_case
 from ibgamer.server.child import start_order
 from ibgamer.server.jobs import JobView
 from ibgamer.server.orders import VideoOrder
@@ -36,6 +39,19 @@ def download_replay(game: TheGame, run: str) -> FileResponse:
     return FileResponse(path, media_type="application/json", filename=f"{game.id}-{run}.json")
 
 
+@router.get("/{run}/screenshot", response_class=FileResponse)
+def screenshot(game: TheGame, run: str) -> FileResponse:
+    """A JPEG of a finding or a flag."""
+    return FileResponse(runs.run_file(game, run, ".jpg"), media_type="image/jpeg")
+
+
+@router.post("/{run}/recheck")
+def recheck_finding(game: TheGame, run: str, studio: TheStudio) -> Json:
+    """As `ibgamer replay` of a finding: whether it is still there, or `cured`."""
+    with studio.browsers.borrow() as pool:
+        return recheck(Replay.load(runs.run_file(game, run)), game, pool).to_json()
+
+
 @router.post("/{run}/video", status_code=202)
 def film(game: TheGame, run: str, studio: TheStudio) -> JobView:
     """As `ibgamer replay --video`."""
@@ -65,6 +81,14 @@ def reel_status(game: TheGame, run: str, studio: TheStudio) -> Json:
 def show_step(game: TheGame, run: str, step: int, studio: TheStudio) -> Json:
     """The state and score at a step, and the input that followed."""
     return studio.reels.find(runs.run_file(game, run)).moment(step)
+
+
+@router.post("/{run}/reel/{step}/case", status_code=201)
+def save_step(game: TheGame, run: str, step: int, case: Case, studio: TheStudio) -> Json:
+    """Saves it as a case for `ibgamer golden`."""
+    reel = studio.reels.find(runs.run_file(game, run))
+    moment = reel.moment_at(step)
+    return save_case(case, reel.scrubber, moment.game_ms, moment.state, studio.browsers)
 
 
 @router.get("/{run}/reel/{step}/picture", response_class=Response)

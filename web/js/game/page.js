@@ -7,6 +7,7 @@ import { empty } from "../parts/controls.js";
 import { jobCard } from "../parts/job-card.js";
 import { thumbnail } from "../parts/thumbnail.js";
 import { playTab } from "../play/tab.js";
+import { playtestTab } from "../playtest/tab.js";
 import { runsTab } from "../runs/tab.js";
 import { versionsTab } from "../versions/tab.js";
 import { checklist } from "./checklist.js";
@@ -28,6 +29,7 @@ const TABS = {
   runs: ["Runs", runsTab],
   versions: ["Versions", versionsTab],
   train: ["Train", trainTab],
+  playtest: ["Playtest", playtestTab],
 };
 
 /** @param {string} id @param {AbortSignal} signal @param {() => void} onEnd */

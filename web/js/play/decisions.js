@@ -54,10 +54,10 @@ export class Decisions {
   });
   #state = stateTree();
   #rules = h("div", { class: "rules", tabindex: 0, role: "group", "aria-label": "Rules" });
-  tools = h("div", "row");
   element = h("aside", { class: "panel decisions", "aria-label": "Decision" });
 
-  constructor() {
+  /** @param {HTMLElement} tool goes beside the state */
+  constructor(tool) {
     const recent = h(
       "div",
       { class: "recent", title: "While it is paused or over, go back through these." },
@@ -69,7 +69,7 @@ export class Decisions {
       h("div", "row spread", this.#action, this.#took),
       this.#bars,
       recent,
-      h("div", "row spread", h("h2", "eyebrow", "State"), this.tools),
+      h("div", "row spread", h("h2", "eyebrow", "State"), tool),
       this.#state.element,
       h("h2", "eyebrow", "Rules"),
       this.#rules,

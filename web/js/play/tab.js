@@ -4,9 +4,11 @@ import { post } from "../lib/api.js";
 import { h, isTyping, redraw, write } from "../lib/dom.js";
 import { clock, number } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
+import { openCase } from "../parts/case-dialog.js";
 import { button, keycap } from "../parts/controls.js";
 import { Connection } from "./connection.js";
 import { Decisions } from "./decisions.js";
+import { openFlag } from "./flag-dialog.js";
 import { captureHands } from "./hands.js";
 import { orderForm } from "./order-form.js";
 import { stage } from "./stage.js";
@@ -24,7 +26,8 @@ class Theatre {
   #job = "";
   #game;
   #stage;
-  #decisions = new Decisions();
+  #save = button("Save as a case", () => this.#saveCase(), { kind: "quiet tiny", icon: "star" });
+  #decisions = new Decisions(this.#save);
   #score = h("strong");
   #time = h("span");
   #bar = h("progress", { value: 0, "aria-label": "Game time" });
@@ -34,6 +37,7 @@ class Theatre {
   #step = this.#control("Step", "step", ".", () => this.#command("step"));
   #stop = this.#control("Stop", "stop", null, () => activity.order(`/jobs/${this.#job}/stop`));
   #takeOver = this.#control("Take over", "hands", "`", () => this.#handOver(!this.#hands));
+  #flag = this.#control("Flag", "flag", "Shift+F", () => this.#whilePaused(() => openFlag(this.#job)));
 
   /** @param {Place} place */
   constructor(place) {
@@ -49,7 +53,16 @@ class Theatre {
       this.#stage.element.focus({ preventScroll: true });
     });
     const readout = h("div", "readout", this.#time, h("span", "score", this.#score, ` ${game.scoreLabel}`));
-    const transport = h("div", "transport", this.#pause, this.#step, this.#stop, this.#takeOver, readout);
+    const transport = h(
+      "div",
+      "transport",
+      this.#pause,
+      this.#step,
+      this.#stop,
+      this.#takeOver,
+      this.#flag,
+      readout,
+    );
     const viewer = h("div", "viewer", this.#stage.element, this.#bar, transport);
     this.element = h("div", "theatre", h("div", "stack", form, viewer), this.#decisions.element);
     this.#showControls();
@@ -73,6 +86,24 @@ class Theatre {
   /** @param {string} command */
   #command(command) {
     return post(`/plays/${this.#job}/${command}`);
+  }
+
+  /** The game stands still for as long as the dialog is open. @param {() => HTMLDialogElement} open */
+  async #whilePaused(open) {
+    const moving = this.#status?.job.state === "running" && !this.#status.paused;
+    const pausing = moving && this.#command("pause").catch(() => null);
+    open().addEventListener("close", async () => {
+      if (await pausing) await this.#command("resume").catch(() => null);
+    });
+  }
+
+  #saveCase() {
+    const [decision, actions] = [this.#decisions.shown, this.#status?.actions];
+    if (!decision || !actions) return;
+    const route = `/plays/${this.#job}/decisions/${decision.number}`;
+    return this.#whilePaused(() =>
+      openCase(this.#game.id, route, actions, actions[decision.action ?? -1]?.id),
+    );
   }
 
   /** @param {Job} job */
@@ -122,6 +153,8 @@ class Theatre {
     const status = this.#status;
     const running = status?.job.state === "running";
     for (const control of [this.#pause, this.#step, this.#stop, this.#takeOver]) control.disabled = !running;
+    this.#flag.disabled = !(status && this.#decisions.shown);
+    this.#save.disabled = this.#flag.disabled || !status?.job.order.version;
     const paused = running && status.paused;
     redraw(this.#pause, paused, () => (paused ? [icon("play"), "Resume"] : [icon("pause"), "Pause"]));
     const yours = Boolean(this.#hands);
@@ -149,7 +182,9 @@ class Theatre {
     const onAControl = event.target instanceof Element && event.target.closest("button, summary");
     /** @type {Record<string, HTMLButtonElement | null>} */
     const watching = { Space: onAControl ? null : this.#pause, Period: this.#step };
-    const control = event.code === "Backquote" ? this.#takeOver : this.#hands ? null : watching[event.code];
+    /** @type {Record<string, HTMLButtonElement | null>} */
+    const always = { Backquote: this.#takeOver, KeyF: event.shiftKey ? this.#flag : null };
+    const control = always[event.code] ?? (this.#hands ? null : watching[event.code]);
     if (!control || control.disabled) return;
     event.preventDefault();
     if (!event.repeat || control === this.#step) control.click();

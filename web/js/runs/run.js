@@ -49,13 +49,18 @@ export function runView(place, run) {
   const path = `/games/${game.id}/runs/${run.id}`;
   const errors = h("div", "errors");
   const who = `${engineName(run.engine)}${run.version ? ` v${run.version}` : ""}`;
+  // A finding's or a flag's, whose last moment is the one that matters.
+  const evidence = !run.id.includes(".seed-");
   const heading = h("div", "row run-heading", [
-    linkButton("Runs", `#/games/${game.id}/runs`, { kind: "quiet small", icon: "left" }),
+    linkButton(evidence ? "Playtest" : "Runs", `#/games/${game.id}/${evidence ? "playtest" : "runs"}`, {
+      kind: "quiet small",
+      icon: "left",
+    }),
     h("h2", "", `${number(run.score)} ${game.scoreLabel}`),
     endingTag(run.ended),
     h("span", "hint grow", `${who} · seed ${run.seed} · ${when(run.at)}`),
     linkButton("Download replay", `/api${path}/replay`, { kind: "small", icon: "download" }),
     videoButton(place, run, path, errors),
   ]);
-  return scrubber(path, game, [heading, errors], signal);
+  return scrubber(path, game, [heading, run.finding && note("bad", run.finding), errors], signal, evidence);
 }

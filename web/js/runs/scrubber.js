@@ -2,12 +2,13 @@
 import { get, latestOnly, messageOf, post, request, sleep } from "../lib/api.js";
 import { fill, h, redraw, svg, write } from "../lib/dom.js";
 import { clock, number } from "../lib/format.js";
-import { iconButton, keycap, note, spinner } from "../parts/controls.js";
+import { openCase } from "../parts/case-dialog.js";
+import { button, iconButton, keycap, note, spinner } from "../parts/controls.js";
 import { stateTree } from "../parts/state-tree.js";
 import { thumbnail } from "../parts/thumbnail.js";
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Game, Point } from "../types.js" */
+/** @import { Action, Game, Point } from "../types.js" */
 /**
  * @typedef {object} Reel
  * @property {boolean} ready
@@ -17,8 +18,8 @@ import { thumbnail } from "../parts/thumbnail.js";
  * @property {number[]} stops
  * @property {(number | null)[]} scores at the stops
  * @property {number} filmed
- * @property {boolean} raw
- * @typedef {{step: number, gameMs: number, score: number | null, state: unknown, keys: string[], pointer: Point | null, action: string | null}} Moment
+ * @property {Action[] | null} actions null without a version, when the raw frame stands in for the state
+ * @typedef {{step: number, gameMs: number, score: number | null, state: unknown, keys: string[], pointer: Point | null, verbs: {name: string, args?: unknown[]}[], action: string | null}} Moment
  */
 
 const POLL_MS = 300;
@@ -40,14 +41,17 @@ function scoreCurve({ stops, scores, steps }) {
 }
 
 /** @param {Moment} moment */
-function input({ action, keys, pointer }) {
+function input({ action, keys, pointer, verbs }) {
+  const calls = verbs.map(({ name, args = [] }) =>
+    h("code", "", `${name}(${JSON.stringify(args).slice(1, -1)})`),
+  );
   const place = pointer && h("span", "hint", `pointer at ${pointer.x.toFixed(2)}, ${pointer.y.toFixed(2)}`);
-  const name = action ?? (keys.length || pointer ? null : "No input");
-  return [name && h("strong", "", name), keys.map(keycap), place];
+  const name = action ?? (keys.length || pointer || verbs.length ? null : "No input");
+  return [name && h("strong", "", name), keys.map(keycap), calls, place];
 }
 
-/** @param {string} path the run's route @param {Game} game @param {Child} heading @param {AbortSignal} signal */
-export function scrubber(path, game, heading, signal) {
+/** @param {string} path the run's route @param {Game} game @param {Child} heading @param {AbortSignal} signal @param {boolean} atEnd */
+export function scrubber(path, game, heading, signal, atEnd) {
   const canvas = h("canvas", { role: "img", "aria-label": "The game at this step", hidden: true });
   const [overlay, problems, curve] = [h("div", "overlay"), h("div", "errors"), h("div", "curve")];
   const screen = h("div", "screen", thumbnail(game), canvas, overlay);
@@ -64,6 +68,15 @@ export function scrubber(path, game, heading, signal) {
   /** @type {Reel | undefined} */
   let reel;
   let dragging = false;
+  /** @type {Moment | undefined} */
+  let shown;
+  const saveCase = () =>
+    shown && reel?.actions && openCase(game.id, `${path}/reel/${shown.step}`, reel.actions, shown.action);
+  const save = button("Save as a case", saveCase, {
+    kind: "quiet tiny",
+    icon: "star",
+    attributes: { disabled: true },
+  });
 
   /** @param {string} showing @param {Child} child */
   function cover(showing, child) {
@@ -86,6 +99,8 @@ export function scrubber(path, game, heading, signal) {
     write(score, number(moment.score));
     fill(action, input(moment));
     state.show(moment.state);
+    shown = moment;
+    save.disabled = !reel?.actions;
   }
 
   const show = latestOnly(async (/** @type {number} */ step) => {
@@ -122,13 +137,13 @@ export function scrubber(path, game, heading, signal) {
       reel = /** @type {Reel} */ (found);
       if (reel.error) throw new Error(reel.error);
       if (opening) {
-        Object.assign(slider, { max: reel.steps - 1, disabled: false });
+        Object.assign(slider, { max: reel.steps - 1, disabled: false, value: atEnd ? reel.steps - 1 : 0 });
         fill(curve, scoreCurve(reel));
         fill(
           problems,
           reel.difference && note("warn", `This is not quite the game that was played. ${reel.difference}`),
         );
-        write(stateTitle, reel.raw ? "Raw frame" : "State");
+        write(stateTitle, reel.actions ? "State" : "Raw frame");
         slider.focus({ preventScroll: true });
       }
       if (reel.filmed && canvas.hidden) seek();
@@ -162,7 +177,7 @@ export function scrubber(path, game, heading, signal) {
   const side = h("aside", { class: "panel decisions", "aria-label": "Step" }, [
     h("div", "row spread", h("h2", "eyebrow", "Input"), which),
     action,
-    stateTitle,
+    h("div", "row spread", stateTitle, save),
     state.element,
   ]);
   return h(
