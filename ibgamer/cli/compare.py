@@ -7,9 +7,9 @@ import typer
 from ibgamer.cli import options as shared
 from ibgamer.cli.output import number, plain, print_json, print_table, remark, say
 from ibgamer.cli.progress import showing_progress
+from ibgamer.cluster.opening import open_pool
 from ibgamer.games.definition import MAX_GAME_SECONDS
 from ibgamer.games.library import Library
-from ibgamer.play.pool import LocalPool
 from ibgamer.play.roster import find_engine
 from ibgamer.playtest import comparing
 from ibgamer.playtest.comparison import Comparison, Strategy
@@ -37,6 +37,7 @@ def compare(
     invariants: Annotated[Path | None, typer.Option(help="The file that has the milestones.")] = None,
     profile_version: shared.Version = None,
     jobs: shared.Jobs = None,
+    cluster: shared.Cluster = None,
     mirror: shared.Mirror = None,
     refresh: shared.Refresh = False,
     as_json: shared.AsJson = False,
@@ -57,7 +58,7 @@ def compare(
         fast=fast,
         rules=invariants,
     )
-    with LocalPool(jobs, mirror, refresh) as pool, showing_progress(found.id) as listener:
+    with open_pool(jobs, mirror, refresh, cluster) as pool, showing_progress(found.id) as listener:
         result = comparing.compare(found, options, pool, listener)
     if as_json:
         print_json(result.to_json())

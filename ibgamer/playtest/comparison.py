@@ -19,8 +19,8 @@ class Difficulty(Record):
     """For one player. Score and length leave out the seeds on which either game failed."""
 
     player: str
-    score: Change | None
-    seconds: Change | None
+    score: Change | None = None
+    seconds: Change | None = None
     endings: dict[str, Change] = Field(description="The share of games that ended in each way.")
 
 
@@ -38,7 +38,9 @@ class Reach(Record):
 
     milestone: str
     share: Change
-    seconds: Change | None = Field(description="Until it is reached, on the seeds where both builds do.")
+    seconds: Change | None = Field(
+        None, description="Until it is reached, on the seeds where both builds do."
+    )
 
 
 class Comparison(Document):

@@ -15,7 +15,7 @@ class Change(Record):
     before: Number
     after: Number
     change: Number
-    interval: list[Number] | None = Field(description="Of the change. One pair gives none.")
+    interval: list[Number] | None = Field(None, description="Of the change. One pair gives none.")
     pairs: int
     clear: bool = Field(description="The interval leaves out 0.")
 
