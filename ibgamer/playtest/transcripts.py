@@ -35,6 +35,8 @@ class Step(FromPage):
     action: str | None = None
     memory: dict[str, Any] = {}
     """In the file, only the keys that have changed; here, all of it."""
+    raw: Any = None
+    """Only in the copies that the judge makes."""
 
 
 @dataclass(frozen=True)
