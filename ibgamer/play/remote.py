@@ -40,6 +40,8 @@ class Remote:
     def __init__(self, on_frame: Callable[[bytes], None] | None = None) -> None:
         """`on_frame` gets JPEGs on a thread of its own. While it is busy, only the newest one waits."""
         self.paused = False
+        self.still = False
+        """Whether a pause has taken effect."""
         self.stopped = False
         self.taken_over = False
         self._on_frame = on_frame

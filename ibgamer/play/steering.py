@@ -46,7 +46,9 @@ class Steering:
         """No call to the page is under way meanwhile, so no watchdog is counting."""
         remote = self._remote
         await self._screencast.freeze()
+        remote.still = True
         await remote.until(lambda: not remote.paused or remote.stopped or remote.wants_step)
+        remote.still = False
         if remote.take_step():
             self._pause_at = steps + 1
         self._screencast.thaw()

@@ -106,12 +106,14 @@ class LivePlay(Job):
 
     def status(self, after: int = 0) -> Json:
         """With the decisions numbered above `after`. Only the last of them comes with its state."""
+        still = self.remote.still  # Read first: if it is true, no decision is yet to come.
         decisions = [item for item in self._decisions.copy() if item[0] > after]
         return {
             "job": self.view().model_dump(),
             "now": time.time(),
             "phases": [{"name": name, "began": began} for name, began in self._phases],
             "paused": self.remote.paused,
+            "still": still,
             "takenOver": self.remote.taken_over,
             "gameMs": self._latest.game_ms,
             "score": self._latest.score,

@@ -62,7 +62,7 @@ class Tracker:
             case Tested(games, steps, findings, seconds, fraction):
                 left = seconds * (1 - fraction) / fraction if fraction >= _PREDICTABLE_SHARE else None
                 stage = f"games: {games:,}, steps: {steps:,}, findings: {findings}"
-                self._set(stage=stage, done=fraction, total=1, seconds_left=left, unit="steps")
+                self._set(stage=stage, done=min(fraction, 0.99), total=1, seconds_left=left, unit="steps")
             case Found(finding):
                 self(Notice(f"Found: {finding.message}"))
             case Planned(_, budgets_ms):

@@ -41,7 +41,7 @@ def test_a_game_is_watched_paused_stepped_taken_over_and_stopped(ui, page):
 
     page.keyboard.press("Space")
     expect(page.locator(".badge")).to_have_text("Paused")
-    until(lambda: pictures_the_state(page) and not page.wait_for_timeout(300) and pictures_the_state(page))
+    expect(page.get_by_label("Earlier decisions")).to_be_enabled()
     ticks = int(value(page, "ticks").inner_text())
     button(page, "Step").click()
     expect(value(page, "ticks")).to_have_text(str(ticks + 1))
@@ -63,7 +63,7 @@ def test_a_game_is_watched_paused_stepped_taken_over_and_stopped(ui, page):
     page.get_by_role("link", name="Open the run").click()
     with page.expect_download() as replay:
         page.get_by_role("link", name="Download replay").click()
-    assert ["x"] in [item["keys"] for item in json.loads(replay.value.path().read_bytes())["inputs"]]
+    assert ["KeyX"] in [item["keys"] for item in json.loads(replay.value.path().read_bytes())["inputs"]]
     again = ibgamer("replay", replay.value.path(), "--json", IBGAMER_HOME=ui.home).json
     assert (again["reproduced"], again["score"]) == (True, 1)
 

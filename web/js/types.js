@@ -103,6 +103,7 @@
  * @property {number} now
  * @property {{name: string, began: number}[]} phases
  * @property {boolean} paused
+ * @property {boolean} still whether the pause has taken effect
  * @property {boolean} takenOver
  * @property {number} gameMs
  * @property {number} score

@@ -18,6 +18,8 @@ import { FRAME_MS } from "../clock/clock.js";
 const BATCH_MS = 50;
 const PERSON_BATCH_MS = 20;
 const MAX_WAITING = 32;
+// A pause waits this long for the next observation, so that the picture is that of the last state.
+const PAUSE_WAIT_MS = 250;
 
 export class Remote {
   /** @type {Hands[]} */
@@ -25,6 +27,8 @@ export class Remote {
   /** @type {number | null} */
   #pauseAt = null;
   #paused = false;
+  /** A count of observations. */
+  #pauseNotBefore = 0;
   #freeAtMs = 0;
   /** @type {Point | null} */
   #pointer = null;
@@ -50,6 +54,7 @@ export class Remote {
   take({ pauseAt, person, hands }, nowMs) {
     if (this.#paused) this.#pacer.resume();
     this.#paused = false;
+    if (this.#pauseAt === null && pauseAt !== null) this.#putOffPause(nowMs);
     this.#pauseAt = pauseAt;
     this.#pacer.drawsAll = pauseAt !== null;
     if (person !== this.#player.state.person) this.#handOver(person, nowMs);
@@ -61,12 +66,20 @@ export class Remote {
     const { queue, observations } = this.#position;
     // A replay starts with an observation.
     if (!observations) return;
-    this.#paused = this.#pauseAt !== null && this.#player.state.steps >= this.#pauseAt && this.#pacer.drawn;
+    const due = this.#pauseAt !== null && this.#player.state.steps >= this.#pauseAt;
+    if (due && !this.#pacer.drawn) this.#putOffPause(nowMs);
+    this.#paused = due && this.#pacer.drawn && observations >= this.#pauseNotBefore;
     if (this.#paused) return { need: "orders" };
     if (!this.#waiting.length || queue.length || nowMs < this.#freeAtMs) return;
     queue.push({ atMs: nowMs, input: this.#input(/** @type {Hands} */ (this.#waiting.shift())) });
     // A game that polls the keys must see even the quickest tap.
     this.#freeAtMs = nowMs + FRAME_MS;
+  }
+
+  /** @param {number} nowMs */
+  #putOffPause(nowMs) {
+    const { nextMs, observations } = this.#position;
+    if (nextMs - nowMs <= PAUSE_WAIT_MS) this.#pauseNotBefore = observations + 1;
   }
 
   /** @param {boolean} person @param {number} nowMs */

@@ -27,7 +27,7 @@ function timing({ began, ended, progress }) {
       (unit === "games"
         ? `${Math.floor(done)} of ${count(total, "game")}`
         : `${Math.floor((100 * done) / total)} %`),
-    secondsLeft !== null && `about ${span(secondsLeft)} left in this stage`,
+    secondsLeft !== null && secondsLeft >= 1 && `about ${span(secondsLeft)} left in this stage`,
     `${span(activity.now - began)} so far`,
   ]
     .filter(Boolean)
@@ -55,7 +55,7 @@ function scoreBars(scores) {
 export function jobCard({ onDismiss } = {}) {
   const [sign, title, stage, times] = [
     h("span", "sign"),
-    h("strong"),
+    h("strong", { role: "status" }),
     h("span", "stage"),
     h("span", "hint times"),
   ];
@@ -63,7 +63,7 @@ export function jobCard({ onDismiss } = {}) {
   const [summary, log] = [h("p", "summary"), h("ul", "notices")];
   const earlier = h("details", "", h("summary", "", "Earlier messages"), log);
   const bar = h("progress", { "aria-label": "Progress of this stage" });
-  const heading = h("div", { class: "job-title", role: "status" }, title, stage);
+  const heading = h("div", "job-title", title, stage);
   const body = h("div", "job-body", h("div", "", summary, notices, earlier), scores);
   const element = h("section", { "aria-label": "Job", hidden: true });
   fill(element, h("header", "", sign, heading, times, actions), bar, body);

@@ -105,9 +105,9 @@ export class Decisions {
   }
 
   /** @param {PlayStatus} status */
-  hear({ decisions, actions, state, paused, job }) {
+  hear({ decisions, actions, state, still, job }) {
     this.#actions = actions;
-    this.#slider.disabled = !(paused || job.ended) || !(this.#kept.length || decisions.length);
+    this.#slider.disabled = !(still || job.ended) || !(this.#kept.length || decisions.length);
     if (!decisions.length) return;
     const fresh = decisions.slice(-KEPT);
     this.#kept = [...this.#kept, ...fresh].slice(-KEPT);
