@@ -3,6 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from ibgamer.cli import options as shared
+from ibgamer.cli import sharing
 from ibgamer.cli.output import number, print_facts, print_json, print_table, remark, say
 from ibgamer.errors import BadInput
 from ibgamer.games.configs import warn_if_pinned
@@ -10,7 +11,7 @@ from ibgamer.games.library import Library
 from ibgamer.games.summary import details, summary
 from ibgamer.play.roster import readiness
 
-library = typer.Typer(help="List, inspect and manage games.", no_args_is_help=True)
+library = typer.Typer(help="List, inspect, manage and share games.", no_args_is_help=True)
 
 
 @library.command("list")
@@ -114,8 +115,11 @@ def remove(
     """Move your own files of a game to the trash folder. A built-in game goes back to how it came."""
     found = Library().find(game)
     place = Library().remove(found)
+    built_in = found.id in Library().ids()
     if as_json:
-        return print_json({"game": found.id, "movedTo": str(place), "builtIn": found.built_in is not None})
-    return say(
-        f"Moved your files of {found.id} to {place}." + " The built-in game stays." * bool(found.built_in)
-    )
+        return print_json({"game": found.id, "movedTo": str(place), "builtIn": built_in})
+    return say(f"Moved your files of {found.id} to {place}." + " The built-in game stays." * built_in)
+
+
+for command in (sharing.export, sharing.import_, sharing.hf, sharing.pull, sharing.push):
+    library.command(command.__name__.rstrip("_"))(command)

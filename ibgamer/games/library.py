@@ -12,6 +12,19 @@ from ibgamer.files import DATA
 from ibgamer.games.definition import ID_PATTERN, is_web_address
 from ibgamer.games.game import Game
 
+STANDS_ALONE = ".whole"
+"""Marks a pulled or imported game, which takes no files from a built-in one of the same id."""
+
+
+def to_trash(folder: Path) -> Path:
+    """Moves a game's folder to the trash folder, and gives its new place."""
+    try:
+        trash = settings.home() / "trash"
+        trash.mkdir(parents=True, exist_ok=True)
+        return Path(shutil.move(folder, tempfile.mkdtemp(prefix=f"{folder.name}-", dir=trash)))
+    except OSError as error:
+        raise CannotRun(f"Cannot remove {folder}: {error.strerror or error}.") from None
+
 
 @dataclass(frozen=True)
 class Library:
@@ -25,8 +38,9 @@ class Library:
     def find(self, reference: str | Path) -> Game:
         """The game with this id, or in this folder. An id wins: write `./name` for a folder of that name."""
         if isinstance(reference, str) and reference in self.ids():
-            built_in = self.built_in / reference
-            return Game(self.user / reference, built_in if built_in.is_dir() else None, in_library=True)
+            folder, built_in = self.user / reference, self.built_in / reference
+            merged = built_in.is_dir() and not (folder / STANDS_ALONE).exists()
+            return Game(folder, built_in if merged else None, in_library=True)
         if is_web_address(str(reference)):
             raise BadInput(f"{reference} is an address, not a game. Add it first: ibgamer add {reference}")
         path = settings.expand(reference)
@@ -45,9 +59,4 @@ class Library:
             raise BadInput(f"{game.folder} is not in the library. Name a library game by its id.")
         if not game.folder.exists():
             raise BadInput(f"{game.id} is built in, and you have no files of your own for it.")
-        try:
-            trash = settings.home() / "trash"
-            trash.mkdir(parents=True, exist_ok=True)
-            return Path(shutil.move(game.folder, tempfile.mkdtemp(prefix=f"{game.id}-", dir=trash)))
-        except OSError as error:
-            raise CannotRun(f"Cannot remove {game.folder}: {error.strerror or error}.") from None
+        return to_trash(game.folder)

@@ -1,0 +1,1 @@
+"""Games in and out of the library: as a folder, and through a Hugging Face repo."""
