@@ -28,6 +28,10 @@ BENCHMARKS = {
     "gym": environment.gym,
     "help": environment.help_time,
     "plans": plans.main,
+    "ui": ui.main,
+    "planted": planted.main,
+    "clean": planted.clean,
+    "soak": soak.main,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="See docs/benchmarks.md.")

@@ -24,7 +24,7 @@ def add(
     force: bool = False,
     **running: Unpack[Running],
 ) -> str:
-    """Probes an address, a folder or an HTML file, and adds the game. Returns what names it in other calls."""
+    """Probes an address, a folder or an HTML file, and adds the game. Returns its name for other calls."""
     folder = adding.free_folder(id or adding.default_id(str(target)), path_of(to))
     with pool_for(running) as pool:
         report, game = welcome(

@@ -51,7 +51,7 @@ def test_the_student_s_own_loss_is_named_and_taught_away(games):
 
 
 def by_the_words(state, instructions):
-    return rightly(state) if "three" in instructions["instructions"] or state["coin"] < 2 else "two"
+    return rightly(state) if "three" in instructions or state["coin"] < 2 else "two"
 
 
 def test_jev_s_instructions_are_trained_until_they_help(games, jev):

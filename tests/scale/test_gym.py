@@ -12,7 +12,9 @@ from tests.distill.support import coins
 from tests.support import ROOT, page
 from tests.train.support import CATCH
 
-PAINT = "<script>setInterval(() => { document.body.style.background = ['red', 'lime', 'blue'][game.coin] }, 16)</script>"
+PAINT = """<script>setInterval(() => {
+  document.body.style.background = ['red', 'lime', 'blue'][game.coin];
+}, 16)</script>"""
 
 
 def play_out(env, seed, choose):
