@@ -5,6 +5,7 @@ import typer
 
 from ibgamer import settings
 from ibgamer.cli import options as shared
+from ibgamer.cli.flagging import Flagging
 from ibgamer.cli.notes import print_errors, print_notes
 from ibgamer.cli.output import err, number, plain, print_json, print_table, remark, say
 from ibgamer.cli.progress import showing_progress
@@ -95,7 +96,8 @@ def play(
         if verbose:
             actions = playing.choose_player(found, options).profile.actions
             listener = _narrating(listener, [action.id for action in actions])
-        report = playing.play(found, options, pool, listener)
+        flagging = Flagging(found, options, listener)
+        report = playing.play(found, options, pool, flagging.hear if watch else listener)
     if as_json:
         print_json(report.to_json())
     else:
@@ -104,6 +106,7 @@ def play(
     print_errors(report.results)
     if report.page_changed:
         remark("warning", report.page_changed)
+    flagging.ask_for_notes()
     raise typer.Exit(130 if report.stopped else int(any(result.error for result in report.results)))
 
 

@@ -69,4 +69,5 @@ class Batch(FromPage):
     marks: list[str]
     trace: list[Observation]
     totals: Totals
+    flagged: bool = False
     inspection: dict[str, Any] | None = None

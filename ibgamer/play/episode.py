@@ -17,7 +17,7 @@ from ibgamer.browser.watchdog import PROFILE_SCRIPTS, PageDied, ScriptFailed
 from ibgamer.errors import EpisodeFailed
 from ibgamer.play.asking import Asker, no_answer
 from ibgamer.play.batch import Batch
-from ibgamer.play.events import Finished, Inspected, Listener, Phase, Picture, Progress, Traced
+from ibgamer.play.events import Finished, Flagged, Inspected, Listener, Phase, Picture, Progress, Traced
 from ibgamer.play.player import Player
 from ibgamer.play.result import Result
 from ibgamer.play.spec import EpisodeSpec
@@ -102,6 +102,8 @@ class Episode:
                 batch = await _run(stage, answers + (asker.arrived() if asker else []), orders)
                 self._report(batch, result, began)
                 self._date_notes(stage, result)
+                if batch.flagged and self._spec.watch:
+                    self._tell(Flagged(self._index, await stage.tab.screenshot("jpeg")))
                 if batch.ended:
                     if asker:
                         await unless(self._spec.remote, lambda remote: remote.stopped, asker.finish())

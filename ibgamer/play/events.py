@@ -88,6 +88,14 @@ class Picture(Event):
 
 
 @dataclass(frozen=True)
+class Flagged(Event):
+    """Whoever watches the game's window has pressed Shift+F."""
+
+    episode: int
+    jpeg: bytes
+
+
+@dataclass(frozen=True)
 class Finished(Event):
     episode: int
     result: Result

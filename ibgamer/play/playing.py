@@ -171,7 +171,12 @@ def _spec(setup: Setup, player: Player, seed: int, options: PlayOptions) -> Epis
     spec = EpisodeSpec(setup, player, seed, draw=options.draw, headed=options.headed, trace=options.trace)
     if options.remote:
         return replace(spec, watch=True, trace=True, trace_raw=False, remote=options.remote)
-    return replace(spec, watch=True, headed=options.headed or wants_window()) if options.watch else spec
+    if not options.watch:
+        return spec
+    # A flag holds the state.
+    return replace(
+        spec, watch=True, headed=options.headed or wants_window(), trace=True, trace_raw=options.trace
+    )
 
 
 def _film(game: Game, replay: Path, folder: Path, pool: Pool, listener: Listener) -> Path:

@@ -76,8 +76,6 @@ class Watcher:
 
 def save_flag(game: Game, moment: Moment, note: str = "", screenshot: bytes | None = None) -> Flag:
     """`screenshot` is a JPEG or a PNG."""
-    if len(note) > MAX_NOTE_CHARACTERS:
-        raise BadInput(f"The note has {len(note):,} characters; the limit is {MAX_NOTE_CHARACTERS:,}.")
     folder, result = new_folder(game.id, "flags"), moment.result
     picture = folder / ("screenshot.png" if (screenshot or b"").startswith(b"\x89PNG") else "screenshot.jpg")
     flag = Flag(
@@ -85,7 +83,7 @@ def save_flag(game: Game, moment: Moment, note: str = "", screenshot: bytes | No
         seed=result.seed,
         game_ms=result.totals.game_ms,
         score=result.score,
-        note=note.strip().encode(errors="replace").decode(),
+        note=_checked(note),
         state=json.loads(moment.state or "null"),
         created_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
         folder=str(folder),
@@ -97,6 +95,16 @@ def save_flag(game: Game, moment: Moment, note: str = "", screenshot: bytes | No
     write_json(Path(flag.replay), recording(game, moment.setup, moment.player, result), compact=True)
     write_json(folder / "flag.json", flag.to_json())
     return flag
+
+
+def add_note(flag: Flag, note: str) -> None:
+    write_json(Path(flag.folder, "flag.json"), flag.changed(note=_checked(note)).to_json())
+
+
+def _checked(note: str) -> str:
+    if len(note) > MAX_NOTE_CHARACTERS:
+        raise BadInput(f"The note has {len(note):,} characters; the limit is {MAX_NOTE_CHARACTERS:,}.")
+    return note.strip().encode(errors="replace").decode()
 
 
 def flags_of(game: Game) -> list[Flag]:

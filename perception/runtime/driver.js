@@ -179,13 +179,15 @@ export class Driver {
    * @param {import("./loop/remote.js").Orders | null} orders
    */
   async run(answers, orders) {
-    const { clock, pacer } = this.#stage;
+    const { clock, pacer, trusted } = this.#stage;
     if (answers.length && !this.#live && realNow() - this.#returnedAt > QUICK_ANSWER_MS) pacer?.resume();
     const batch = await this.#loop?.run(answers, orders);
     this.#returnedAt = realNow();
     // The real input that the clock halted for may lead to another halt.
     if (batch?.need === "input" && batch.need === String(clock.halted?.need)) clock.halted = null;
-    return batch;
+    const { flagged } = trusted;
+    trusted.flagged = false;
+    return batch && { ...batch, flagged };
   }
 
   /** For a picture of how the episode has ended. */

@@ -16,6 +16,8 @@ const ARRIVAL_MS = 5000;
 export class TrustedInput {
   /** Whether to keep from the game all real input but ours. */
   guarded = false;
+  /** Whoever watches has pressed Shift+F. */
+  flagged = false;
   #expecting = false;
   #missing = 0;
   #pointerDown = false;
@@ -38,6 +40,8 @@ export class TrustedInput {
   /** @param {any} event */
   #hear(event) {
     const { type } = event;
+    const flags = type === "keydown" && event.shiftKey && event.code === "KeyF" && !event.repeat;
+    if (flags && !this.#expecting) this.flagged = true;
     if (CROSSINGS.includes(type) && event.pointerType !== "touch") {
       // The browser also sends these after a layout, whenever it next renders, so we make our own.
       event.stopImmediatePropagation();
