@@ -9,8 +9,11 @@ from benchmarks import (
     iteration,
     laya_shape,
     plans,
+    planted,
+    soak,
     speed,
     students,
+    ui,
 )
 from ibgamer.errors import IbgamerError
 
