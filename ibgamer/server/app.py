@@ -15,7 +15,7 @@ from ibgamer.games.record import field_path
 from ibgamer.server.address import Address
 from ibgamer.server.errors import Conflict, NotFound
 from ibgamer.server.guard import Guard
-from ibgamer.server.routes import drafts, jobs, library, play, playtests, runs, trainer
+from ibgamer.server.routes import drafts, jobs, library, play, playtests, runs, shared, trainer
 from ibgamer.server.studio import Studio
 from ibgamer.server.wire import Answer, Problem, refusal
 
@@ -40,7 +40,7 @@ def create_app(address: Address, studio: Studio) -> Guard:
         ),
     )
     app.state.studio = studio
-    for module in (library, play, jobs, runs, playtests, drafts, trainer):
+    for module in (library, play, jobs, runs, playtests, drafts, shared, trainer):
         app.include_router(module.router, prefix="/api", tags=[module.__name__.rpartition(".")[2]])
     app.add_api_route("/", lambda: FileResponse(WEB / "index.html"), include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text.

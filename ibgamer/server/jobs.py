@@ -15,7 +15,7 @@ from ibgamer.server.errors import Conflict, NotFound
 from ibgamer.server.progress import Progress, Tracker, legible
 from ibgamer.server.wire import Json, Message
 
-Kind = Literal["play", "train", "tune", "teach", "playtest", "video", "probe", "read"]
+Kind = Literal["play", "train", "tune", "teach", "playtest", "video", "probe", "read", "pull"]
 State = Literal["running", "stopping", "done", "stopped", "failed"]
 
 MAX_RUNNING = 8
@@ -30,6 +30,7 @@ _DOING: dict[Kind, str] = {
     "video": "being filmed",
     "probe": "being examined",
     "read": "being read by the trainer",
+    "pull": "being downloaded",
 }
 
 

@@ -6,6 +6,7 @@ import { h } from "./lib/dom.js";
 import { library } from "./library.js";
 import { button, empty, linkButton } from "./parts/controls.js";
 import { toast, toasts } from "./parts/toast.js";
+import { shared } from "./shared.js";
 import { topBar } from "./shell/top-bar.js";
 import { wizard } from "./wizard/wizard.js";
 
@@ -16,6 +17,7 @@ let leaving = new AbortController();
 async function view(signal) {
   const [section, ...rest] = location.hash.split("/").slice(1).map(encodeURIComponent);
   if (!section) return library(signal);
+  if (section === "shared") return shared(rest, signal);
   if (section === "add") return wizard(rest, signal);
   if (section === "games" && rest[0]) return gamePage(rest, signal);
   throw new Error("There is no such page.");

@@ -13,6 +13,7 @@ const DOING = {
   probe: "Examining the page",
   read: "Reading the code",
   playtest: "Playtesting",
+  pull: "Downloading",
 };
 
 /** @param {Job} job */

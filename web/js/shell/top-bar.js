@@ -34,12 +34,17 @@ function themeSwitch() {
 function jobLink(job) {
   const ofDraft = job.kind === "probe" || job.kind === "read";
   const tab = { play: "play", video: `runs/${job.order.of}`, playtest: "playtest" }[job.kind] ?? "train";
-  const href = ofDraft ? `#/add/${job.game}` : `#/games/${job.game}/${tab}`;
+  const page = job.kind === "pull" ? `#/shared/${job.order.repo}` : `#/games/${job.game}/${tab}`;
+  const href = ofDraft ? `#/add/${job.game}` : page;
   return h("a", { class: "button pill", href }, spinner(), doing(job), !ofDraft && ` ${job.game}`);
 }
 
 export function topBar() {
-  const links = [h("a", { href: "#/" }, "Library"), h("a", { href: "#/add" }, "Add game")];
+  const links = [
+    h("a", { href: "#/" }, "Library"),
+    h("a", { href: "#/shared" }, "Shared"),
+    h("a", { href: "#/add" }, "Add game"),
+  ];
   const running = h("div", "row running-jobs");
   const offline = h("p", { class: "offline", role: "alert" });
   activity.watch(() => {
@@ -53,8 +58,8 @@ export function topBar() {
     );
   });
   const mark = () => {
-    const adding = location.hash.startsWith("#/add");
-    for (const [index, link] of links.entries()) link.ariaCurrent = adding === (index === 1) ? "page" : null;
+    const current = links.findLast((link) => location.hash.startsWith(link.hash)) ?? links[0];
+    for (const link of links) link.ariaCurrent = link === current ? "page" : null;
   };
   addEventListener("hashchange", mark);
   mark();
