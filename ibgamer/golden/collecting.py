@@ -28,7 +28,8 @@ class Golden:
             if self._runner.outcomes:
                 _, self._saved = self._runner.save()
         finally:
-            self._runner.__exit__(stopped and type(stopped), stopped, None)
+            # Told of an interruption, it leaves the trainer's replies for the next run.
+            self._runner.__exit__(type(stopped) if stopped else None, stopped, None)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._saved:

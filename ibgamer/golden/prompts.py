@@ -32,7 +32,7 @@ _GAME = {
     "score": {"label": "points", "expression": "({score: game.score, over: game.over})"},
     "budgets": {"gameSeconds": 60, "episodes": 1},
 }
-_COMMON = {"game": _GAME, "repair": None, "images": []}
+_COMMON: dict[str, Any] = {"game": _GAME, "repair": None, "images": []}
 _CLOCK = {"seconds": 60, "lags": [], "plan": None}
 _PLAYER = _COMMON | _CLOCK | {"note": None, "reader_notes": None, "code": [], "cases": []}
 _SAMPLES = {"watching": _NONE, "blind_play": _NONE, "controls": [], "outcomes": ["0"], "kinds": ""}
@@ -66,7 +66,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
     "instruct": _COMMON
     | {"profile": _PROFILE, "mean": 0, "note": None, "limit": 6000, "confusions": [], "history": []},
     "judge": {"title": _GAME["name"], "goal": _GAME["goal"], "tried": 60, "limit": 12, "images": []}
-    | dict.fromkeys(("note", "extractor", "instructions", "trial"))
+    | dict.fromkeys(("note", "extractor", "instructions", "raw", "trial"))
     | {key: [] for key in ("fields", "existing", "flags", "findings", "games")},
     "verdict": {"input": "", "items": [], "images": []},
 }

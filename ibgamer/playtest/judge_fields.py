@@ -1,8 +1,8 @@
-"""Which fields the states of some transcripts have, and what values."""
+"""Which fields the states or raw frames of some transcripts have, and what values."""
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +12,7 @@ from ibgamer.llm.render import compact
 _MAX_KEYS = 200
 _MAX_DEPTH = 8
 _MAX_VALUES = 12
-_READ = re.compile(r"(?<![.\w$])(state|previous)((?:\??\.[A-Za-z_$][\w$]*+(?!\())+)")
+_READ = re.compile(r"(?<![.\w$])(state|previous|raw)((?:\??\.[A-Za-z_$][\w$]*+(?!\())+)")
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Shape:
         elif len(self.values) <= _MAX_VALUES or value is None:
             self.values[value] = None
 
-    def lines(self, path: str = "state") -> Iterator[str]:
+    def lines(self, path: str) -> Iterator[str]:
         seen = [f"{self.low} to {self.high}"] if self.low <= self.high else []
         seen += [compact(value)[:60] for value in self.values] + ["..."] * (len(self.values) > _MAX_VALUES)
         if seen:
@@ -49,16 +49,17 @@ class Shape:
             yield from shape.lines(f"{path}.{key[:60]}")
         yield from self.items.lines(f"{path}[]") if self.items else ()
 
-    def unknown_read(self, expression: str) -> str | None:
-        """A comparison with a field that does not exist is false at every step, and so seems to hold."""
-        for root, chain in _READ.findall(expression):
-            shape, path = self, root
-            for key in chain.replace("?", "").split(".")[1:]:
-                sized = shape.items or any(isinstance(value, str) for value in shape.values)
-                if (key == "length" and sized) or len(shape.keys) == _MAX_KEYS:
-                    break
-                path += f".{key}"
-                if key not in shape.keys:
-                    return f"it reads {path}, which no state has.{did_you_mean(key, shape.keys)}".rstrip(".")
-                shape = shape.keys[key]
-        return None
+
+def unknown_read(expression: str, shapes: Mapping[str, Shape]) -> str | None:
+    """A comparison with a field that does not exist is false at every step, and so seems to hold."""
+    for root, chain in _READ.findall(expression):
+        shape, path = shapes.get(root, shapes["state"]), root
+        for key in chain.replace("?", "").split(".")[1 : _MAX_DEPTH + 1]:
+            sized = shape.items or any(isinstance(value, str) for value in shape.values)
+            if (key == "length" and sized) or len(shape.keys) == _MAX_KEYS:
+                break
+            path += f".{key}"
+            if key not in shape.keys:
+                return f"it reads {path}, which no step has.{did_you_mean(key, shape.keys)}".rstrip(".")
+            shape = shape.keys[key]
+    return None

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from ibgamer.browser.lanes import Lanes
 from ibgamer.errors import BadInput
 from ibgamer.llm.brevity import film
-from ibgamer.playtest.judge_evidence import Evidence, Recorded
+from ibgamer.playtest.judge_evidence import Evidence, Recorded, view_of
+from ibgamer.playtest.judge_fields import unknown_read
 from ibgamer.playtest.rules import Invariant
 from ibgamer.playtest.transcripts import read_transcript
 from ibgamer.playtest.trying import Breach, Trial, try_invariants
@@ -17,7 +19,7 @@ MAX_PROPOSALS = 12
 
 _KEYS = ("name", "always", "never", "eventually", "within", "when")
 _SHOWN_BREACHES = 2
-_BREACH_BUDGET = 3000
+_BREACH_BUDGET = 6000
 
 
 @dataclass
@@ -44,15 +46,15 @@ class Proposal:
         """For the trainer, with the step at which it broke."""
         lines = [f'"{self.name}": {self.result}']
         for game, at in self.breaches[:_SHOWN_BREACHES]:
-            steps = read_transcript(game.transcript).steps[max(0, at.step - 1) : at.step + 1]
-            frames = [(f"  {game.title}, then={step.action}:", step.state) for step in steps]
+            steps = read_transcript(at.transcript).steps[max(0, at.step - 1) : at.step + 1]
+            frames = [(f"  {game.title}, then={step.action}:", view_of(step)) for step in steps]
             lines.append(film(frames, _BREACH_BUDGET))
         return "\n".join(lines)
 
     def to_json(self) -> dict[str, Any]:
         breaches = [
             {"game": game.title, "flag": game.flag, "gameMs": at.game_ms, "state": at.state}
-            | {"replay": game.replay, "transcript": str(game.transcript)}
+            | {"replay": game.replay, "transcript": str(at.transcript)}
             for game, at in self.breaches
         ]
         told = {"name": self.name, "why": self.why, "invariant": self.invariant and self.invariant.to_json()}
@@ -71,25 +73,30 @@ def try_proposals(
     for entry in entries[:MAX_PROPOSALS]:
         earlier = [item.invariant for item in proposals if item.invariant and not item.refusal]
         proposals.append(_proposal(entry, [*existing, *earlier], evidence))
-    for timed in (False, True):
+    for timed, raw in product((False, True), repeat=2):
         # As in a playtest, `eventually` is not asked of a player who idles.
-        games = [game for game in evidence.recorded if game.best_play or not timed]
+        played = (game for game in evidence.recorded if game.best_play or not timed)
+        games = {path: game for game in played if (path := game.with_raw if raw else game.transcript)}
         group = [
-            (item, item.invariant)
+            (item, rule)
             for item in proposals
-            if item.invariant and not item.refusal and bool(item.invariant.eventually) == timed
+            if (rule := item.invariant) and not item.refusal
+            if (bool(rule.eventually), "raw" in _names(rule)) == (timed, raw)
         ]
-        paths = [game.transcript for game in games]
-        trials = try_invariants([invariant for _, invariant in group], paths, lanes) if group else []
-        by_path = dict(zip(paths, games, strict=True))
+        trials = try_invariants([invariant for _, invariant in group], list(games), lanes) if group else []
         for (proposal, _), trial in zip(group, trials, strict=True):
-            proposal.games, proposal.states, proposal.refusal = (
-                len(games),
-                trial.states,
-                _flaw(trial),
-            )
-            proposal.breaches = [(by_path[breach.transcript], breach) for breach in trial.breaches]
+            proposal.games, proposal.states, proposal.refusal = len(games), trial.states, _flaw(trial)
+            proposal.breaches = [(games[breach.transcript], breach) for breach in trial.breaches]
     return proposals
+
+
+def _code(invariant: Invariant) -> str:
+    """Without the words in its strings."""
+    return re.sub(r"'[^']*'|\"[^\"]*\"", "''", f"{invariant.test} {invariant.when or ''}")
+
+
+def _names(invariant: Invariant) -> set[str]:
+    return set(re.findall(r"(?:(?<![.\w$])|(?<=\.\.\.))[\w$]+", _code(invariant)))
 
 
 def _proposal(entry: dict[str, Any], others: Sequence[Invariant], evidence: Evidence) -> Proposal:
@@ -100,17 +107,15 @@ def _proposal(entry: dict[str, Any], others: Sequence[Invariant], evidence: Evid
     except BadInput as error:
         proposal.refusal = " ".join(str(error).split()).rstrip(".")
         return proposal
-    source = f"{invariant.test} {invariant.when or ''}"
-    # Only names count, and not the words in a string.
-    names = set(re.findall(r"(?<![.\w$])[\w$]+", re.sub(r"'[^']*'|\"[^\"]*\"", "", source)))
+    names = _names(invariant)
     if any(other.name == invariant.name or other.config() == invariant.config() for other in others):
         proposal.refusal = "another invariant has its name or its test"
-    elif names & {"raw", "memory"}:
-        proposal.refusal = "it reads `raw` or `memory`, which not every recorded game holds"
-    elif not names & {"state", "previous", "score"}:
+    elif "memory" in names or ("raw" in names and not evidence.has_raw):
+        proposal.refusal = "it reads `memory` or `raw`, on which it cannot be tried"
+    elif not names & {"state", "previous", "score", "raw"}:
         proposal.refusal = "it reads nothing of the game"
     else:
-        proposal.refusal = evidence.shape.unknown_read(source)
+        proposal.refusal = unknown_read(_code(invariant), evidence.shapes)
     return proposal
 
 

@@ -89,9 +89,9 @@ def judge(target: Game | Page, options: JudgeOptions, pool: LocalPool, listener:
     trainer.check()
 
     listener(Status("reading flags and transcripts"))
-    folder, evidence = new_folder(target.id, "judgings"), Evidence()
+    evidence = Evidence(game, new_folder(target.id, "judgings"), pool)
     for flag in flags[:MAX_FLAGS]:
-        evidence.add_flag(flag, game, folder, pool)
+        evidence.add_flag(flag)
     if report:
         evidence.add_playtest(report, options.games)
     if not evidence.recorded:
@@ -117,7 +117,7 @@ def judge(target: Game | Page, options: JudgeOptions, pool: LocalPool, listener:
         offered = sorted((item for item in proposals if not item.refusal), key=lambda item: not item.breaches)
         refused = [item for item in proposals if item.refusal]
         read = [flag.folder for flag in flags[:MAX_FLAGS]]
-        return _saved(Advice(target.id, reply["analysis"], offered, refused, read, folder))
+        return _saved(Advice(target.id, reply["analysis"], offered, refused, read, evidence.folder))
 
 
 def _report(game: Game, given: Path | None) -> Report | None:
@@ -143,8 +143,15 @@ def _about(game: Game | None, report: Report | None) -> dict[str, Any]:
 def _shown(evidence: Evidence, existing: list[Invariant]) -> dict[str, Any]:
     return {
         "tried": len(evidence.recorded),
+        "raw": evidence.game
+        and evidence.has_raw
+        and (evidence.game.definition.perception.format or "(no description)"),
         "limit": MAX_PROPOSALS,
-        "fields": list(islice(evidence.shape.lines(), _FIELD_LINES)),
+        "fields": [
+            line
+            for name, shape in evidence.shapes.items()
+            for line in islice(shape.lines(name), _FIELD_LINES)
+        ],
         "existing": [compact(invariant.to_json())[:500] for invariant in existing],
         "flags": evidence.flags,
         "findings": evidence.findings,

@@ -43,6 +43,7 @@ def test_only_invariants_that_were_really_tried_are_offered(games, home):
     reply = proposed(
         rising={"always": "state.tank.fuel <= previous.tank.fuel"},
         fuel={"never": "state.tank.fuel < 0"},
+        framed={"always": "raw.tank.fuel === state.tank.fuel"},
         typo={"never": "state.tank.fule < 0"},
         throws={"never": "state['pirate'].hull < 0"},
         broken={"never": "state.tank.fuel <"},
@@ -63,9 +64,10 @@ def test_only_invariants_that_were_really_tried_are_offered(games, home):
     ):
         assert shown in trainer.prompts[0]
     assert '"fuel": it breaks in 2 of 2' in trainer.prompts[1]
-    fuel, rising = advice.offered
+    fuel, rising, framed = advice.offered
     assert fuel.result == "it breaks in 2 of 2: flag 1 at 0.64 s, seed 1 by rules at 0.64 s"
     assert rising.result.startswith("it holds at")
+    assert framed.result == rising.result
     refusals = {item.name: item.refusal for item in advice.refused}
     causes = (
         '"fuel"?',
@@ -78,7 +80,11 @@ def test_only_invariants_that_were_really_tried_are_offered(games, home):
     )
     for refusal, cause in zip(refusals.values(), causes, strict=True):
         assert cause in refusal
-    assert [invariant.name for invariant in Rules.load(advice.file).invariants] == ["fuel", "rising"]
+    assert [invariant.name for invariant in Rules.load(advice.file).invariants] == [
+        "fuel",
+        "rising",
+        "framed",
+    ]
     assert (game.folder / "playtest.yaml").read_text() == EXISTING
 
 
