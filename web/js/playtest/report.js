@@ -1,7 +1,7 @@
 // One playtest: its totals, what each oracle says, its findings and its players.
 import { post } from "../lib/api.js";
 import { fill, h, prose } from "../lib/dom.js";
-import { capital, clock, count, number, span } from "../lib/format.js";
+import { capital, clock, count, number, sentence, span } from "../lib/format.js";
 import { button, linkButton, note, panel, table, tag } from "../parts/controls.js";
 
 /**
@@ -94,7 +94,12 @@ function oracles({ oracles, findings }) {
       : gap
         ? tag("Could not judge")
         : tag("Nothing found", "good");
-    return h("li", "", h("div", "row spread", oracleName(oracle), mark), gap && h("p", "hint", prose(gap)));
+    return h(
+      "li",
+      "",
+      h("div", "row spread", oracleName(oracle), mark),
+      gap && h("p", "hint", prose(sentence(gap))),
+    );
   });
 }
 
@@ -113,9 +118,8 @@ export function reportView(game, report, history) {
   const heading = h(
     "div",
     "panel verdict",
-    h("div", "grow", h("h2", passed ? "good" : "bad", headline), h("p", "lead", totals)),
-    history,
-    download,
+    h("div", "row", h("h2", `grow ${passed ? "good" : "bad"}`, headline), history, download),
+    h("p", "lead", totals),
   );
   const played = players.map((it) => [
     it.player,

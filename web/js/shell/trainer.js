@@ -26,10 +26,10 @@ const PROVIDERS = {
 };
 
 /** @param {Trainer} trainer */
-function verdict({ ready, problem, warning }) {
+function verdict({ provider, ready, problem, warning }) {
   return [
     warning && note("warn", warning),
-    ready ? note("good", "Ready.") : note("warn", `Not ready. ${problem}`),
+    ready ? note("good", `${PROVIDERS[provider][0]} is ready.`) : note("warn", `Not ready. ${problem}`),
   ];
 }
 
