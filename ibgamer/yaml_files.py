@@ -29,6 +29,7 @@ MAX_CHARACTERS = 16 * MEGABYTE
 _MAX_MISTAKES = 20
 _QUOTE_IT = "Put text such as an expression in quotes."
 _NOT_YAML = re.compile("[\t\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|\b(NaN|Infinity)\b')
 
 Location = Sequence[str | int]
 Model = TypeVar("Model", bound=BaseModel)
@@ -73,6 +74,10 @@ class YamlFile:
         if path.suffix.lower() != ".json":
             root = _Reader(path, text).document()
             return cls(path, root.value, root)
+        for token in _JSON_TOKEN.finditer(text):
+            if token[1]:
+                line = text.count("\n", 0, token.start()) + 1
+                raise BadInput(f"{path}, line {line}: {token[1]} is not a number that JSON can hold.")
         data = read_json(path, MAX_BYTES)
         # JSON is YAML but for a few characters, and only the lines are needed.
         return cls(path, data, _Reader(path, _NOT_YAML.sub(" ", text)).document())
@@ -173,7 +178,13 @@ class _Reader:
         problem, context = error.problem or "", error.context or ""
         unfinished = re.search("quoted scalar|simple key|flow (sequence|mapping)", context)
         mark = error.context_mark if unfinished and "escape" not in problem else error.problem_mark
-        if "'\\t'" in problem:
+        number = (mark or error.context_mark).line + 1
+        lines = self._text.split("\n")
+        if "'`'" in problem and "```" in self._text:
+            fix = "Remove the ``` lines around it."
+        elif "\xa0" in "".join(lines[max(0, number - 2) : number]):
+            fix = "This line or the one before has a no-break space; type a plain one."
+        elif "'\\t'" in problem:
             fix = "Indent with spaces, not tabs."
         elif "escape" in problem:
             fix = "Put text with a backslash in 'single quotes'."
@@ -181,7 +192,7 @@ class _Reader:
             fix = "A colon, a comma, a closing quote or a bracket may be missing."
         else:
             fix = f"Check the indentation. {_QUOTE_IT}"
-        return (mark or error.context_mark).line + 1, f"not valid YAML ({problem[:200]}). {fix}"
+        return number, f"not valid YAML ({problem[:200]}). {fix}"
 
     def _node(self, event: Any, depth: int) -> _Node:
         line = _line(event)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self, TypeGuard
@@ -58,7 +59,7 @@ def differences(expected: Any, actual: Any, tolerance: Tolerance, path: str = ""
 
 
 def _folded(text: str) -> str:
-    return text.strip().casefold()
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _same(expected: Any, actual: Any, tolerance: Tolerance) -> bool:

@@ -65,7 +65,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
     "teacher": _COMMON | {"profile": _PROFILE, "examples": []},
     "instruct": _COMMON
     | {"profile": _PROFILE, "mean": 0, "note": None, "limit": 6000, "confusions": [], "history": []},
-    "judge": {"title": _GAME["name"], "goal": _GAME["goal"], "tried": 60, "limit": 12, "images": []}
+    "judge": {"title": _GAME["name"], "goal": _GAME["goal"], "limit": 12, "images": []}
     | dict.fromkeys(("note", "extractor", "instructions", "raw", "trial"))
     | {key: [] for key in ("fields", "existing", "flags", "findings", "games")},
     "verdict": {"input": "", "items": [], "images": []},

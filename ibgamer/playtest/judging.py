@@ -142,7 +142,6 @@ def _about(game: Game | None, report: Report | None) -> dict[str, Any]:
 
 def _shown(evidence: Evidence, existing: list[Invariant]) -> dict[str, Any]:
     return {
-        "tried": len(evidence.recorded),
         "raw": evidence.game
         and evidence.has_raw
         and (evidence.game.definition.perception.format or "(no description)"),

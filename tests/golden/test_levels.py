@@ -16,6 +16,7 @@ UNRELATED = "Interest on the bank deposit compounds daily."
     [
         ({"Move": "Straße"}, {"move": " STRASSE", "more": 1}, None, None),
         ({"a": {"b": "x"}}, {"a": {"b": "y"}}, None, 'a.b is "y"; expected "x"'),
+        ("caf\u00e9\xa0au lait", "Cafe\u0301 au\nlait", None, None),
         ({"a": 1}, {}, None, "a is missing; expected 1"),
         ({"a": None}, {}, None, None),
         ({"a": None}, {"a": 0}, None, "a is 0; expected null"),

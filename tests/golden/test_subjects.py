@@ -32,6 +32,12 @@ def test_the_rules_decide_in_the_sandbox(games, tmp_path):
     assert outcomes["odd"].problems[0].startswith("the teacher threw TypeError")
 
 
+def test_the_example_passes_on_the_rules_and_not_on_idling():
+    example = ROOT / "docs/examples/runner.golden.yaml"
+    assert not any(problems(example).values())
+    assert all(problems(example, engine="idle").values())
+
+
 def test_a_text_engine_reads_the_instructions(games, tmp_path, monkeypatch):
     game = catch(games, profile={"instructions": "one"})
     with StandIn(lambda state, instructions: instructions) as jev:

@@ -41,6 +41,8 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ('rules:\n  - name: "\\d+"\n', 2, "single quotes"),
         ('rules:\n  - name: "open\n  - name: b\n', 2, "closing quote"),
         ("rules:\n\t- name: a\n", 2, "not tabs"),
+        ("rules:\n  - name:\xa0a\n    data: 1\n", 3, "no-break space"),
+        ("```yaml\nrules: []\n```\n", 1, "Remove the ```"),
         ("rules: []\n\nrules: []\n", 3, "already given on line 1"),
         ("rules: []\n---\nrules: []\n", 2, "second document"),
         ("rules:\n  - name: \x07\n", 2, "U+0007"),
@@ -66,6 +68,11 @@ def test_all_mistakes_come_at_once_in_json_too(tmp_path: Path) -> None:
     text = json.dumps({"rules": [{"name": 1}, {"name": "\x85", "dta": 2}]}, indent="\t", ensure_ascii=False)
     with pytest.raises(BadInput, match=r'line 4: rules\[0\].name should be text.*\n.*line 8: .*mean "data"'):
         Rules.load(saved(tmp_path, text, "rules.json"))
+
+
+def test_not_a_number_in_json_has_its_line(tmp_path: Path) -> None:
+    with pytest.raises(BadInput, match="line 2: NaN is not"):
+        Rules.load(saved(tmp_path, '{"a": "\\" NaN",\n"b": NaN}', "rules.json"))
 
 
 def test_a_large_file_is_refused(tmp_path: Path) -> None:
