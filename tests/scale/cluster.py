@@ -23,7 +23,7 @@ import sys
 from ray.cluster_utils import Cluster
 
 cluster = Cluster(enable_token_auth=False)
-nodes = [cluster.add_node(include_dashboard=False, temp_dir=sys.argv[1]), cluster.add_node()]
+nodes = [cluster.add_node(include_dashboard=False), cluster.add_node()]
 print(cluster.address, *(node.all_processes["raylet"][0].process.pid for node in nodes), flush=True)
 sys.stdin.read()
 """
@@ -54,9 +54,11 @@ def two_nodes():
     with tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True) as home:
         # Without this file a head asks the clouds' metadata services where it is, even with reports off.
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-        own = {"HOME": home, "IBGAMER_HOME": home, "IBGAMER_BROWSER": str(find_browser())}
+        own = dict.fromkeys(("HOME", "IBGAMER_HOME", "RAY_TMPDIR"), home) | {
+            "IBGAMER_BROWSER": str(find_browser())
+        }
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        command = [sys.executable, "-c", _START, home]
+        command = [sys.executable, "-c", _START]
         with psutil.Popen(command, env=os.environ | LOOPBACK_ONLY | own, cwd=home, **pipes) as keeper:
             try:
                 address, *raylets = keeper.stdout.readline().split()

@@ -1,3 +1,4 @@
+import itertools
 import socket
 
 import pytest
@@ -44,14 +45,14 @@ def test_a_cluster_plays_the_same_games_and_loses_none_with_a_worker_or_a_node(g
             assert pool.jobs == 2
             assert digests(play(game, options, pool)) == expected
             the_other_jobs(games, pool)
-            asked = []
+            questions = itertools.count()
 
             def decide(question):
-                asked.append((question.seed, question.step))
-                if len(asked) == 100:
+                asked = next(questions)
+                if asked == 100:
                     [worker] = cluster.workers(0)
                     worker.kill()
-                if len(asked) == 400:
+                if asked == 400:
                     cluster.kill(1)
                 return rightly(question.state)
 
