@@ -22,7 +22,7 @@ def make_env(
     id = _registered()
     import gymnasium
 
-    options = {"version": version, "seconds": seconds_of(seconds), "observation": observation}
+    options: dict[str, Any] = {"version": version, "seconds": seconds_of(seconds), "observation": observation}
     return gymnasium.make(id, game=game, render_mode=render_mode, **options)
 
 

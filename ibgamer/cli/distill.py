@@ -43,7 +43,6 @@ Base = Annotated[str | None, typer.Option(help="Laya's encoder: a Hugging Face i
 Device = Annotated[str | None, typer.Option(help="Where Laya trains: cpu, cuda or mps.")]
 _Epochs = Annotated[float | None, typer.Option(min=0.01, max=1000, help="Passes over the rows in round 0.")]
 _RoundEpochs = Annotated[float | None, typer.Option(min=0.01, max=1000, help="The same for later rounds.")]
-_StudentOption = Annotated[StudentName | None, typer.Option("--student", "--engine", help="By default, mlp.")]
 
 
 def command_for(fixed: Student | None) -> Callable[..., None]:
@@ -51,7 +50,9 @@ def command_for(fixed: Student | None) -> Callable[..., None]:
 
     def distill(
         game: shared.GameName,
-        student: _StudentOption = None,
+        student: Annotated[
+            StudentName | None, typer.Option(help="By default, mlp.", hidden=bool(fixed))
+        ] = None,
         teacher: Teacher = TeacherName.rules,
         version: shared.Version = None,
         live: Live = False,

@@ -65,7 +65,7 @@ def eval_(
         print_json(result.to_json())
     else:
         rows = [
-            [name, number(marks.paused.mean), number(marks.lagged and marks.lagged.mean)]
+            [name, number(marks.paused.mean), number(marks.lagged_mean)]
             for name, marks in (("laya", result.student), ("rules", result.rules))
             if marks
         ]

@@ -30,17 +30,16 @@ class Champion:
         if self.marks and not self._exam.is_better(marks, self.marks):
             return False
         ground, reference, lag = self._ground, self._exam.reference, self._ground.lag_ms
+        more = details | {"profileVersion": ground.profile.version, "at": timestamp()}
+        more |= {"lag": {"minMs": lag[0], "maxMs": lag[1]}} if lag else {}
         report = Report(
             rules=rules_hash(ground.profile),
             game_seconds=ground.seconds,
             student=marks.paused,
-            reference=reference and reference.paused,
+            reference=reference.paused if reference else None,
             random=self._exam.random,
             lagged=marks.lagged,
-            **details,
-            **({"lag": {"minMs": lag[0], "maxMs": lag[1]}} if lag else {}),
-            profileVersion=ground.profile.version,
-            at=timestamp(),
+            **more,
         )
         self.checkpoint = install(ground.game, ground.profile, self._student, folder, report)
         self.marks, self.replaced = marks, True

@@ -31,7 +31,7 @@ class Evaluation:
             "seeds": self.student.paused.seeds,
             "scores": self.student.paused.to_json()["scores"],
             "studentMean": self.student.paused.mean,
-            "laggedMean": self.student.lagged and self.student.lagged.mean,
+            "laggedMean": self.student.lagged_mean,
             "teacherMean": self.rules and self.rules.paused.mean,
             "randomMean": self.random.mean,
             "agreement": self.student.agreement,

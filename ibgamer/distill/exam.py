@@ -37,6 +37,10 @@ class Marks:
         return [scores.mean for scores in (self.paused, self.lagged) if scores]
 
     @property
+    def lagged_mean(self) -> float | None:
+        return self.lagged.mean if self.lagged else None
+
+    @property
     def agreement(self) -> float | None:
         return 1 - self.mistakes / self.states if self.states else None
 

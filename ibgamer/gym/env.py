@@ -87,7 +87,7 @@ class GameEnv(gymnasium.Env[Any, np.int64]):
         terminated, truncated = now.ended in ("game-over", "won"), now.ended == "time-up"
         return self._observation(now), float(now.score - before.score), terminated, truncated, self._info(now)
 
-    def render(self) -> NDArray[np.uint8] | None:  # type: ignore[override]
+    def render(self) -> NDArray[np.uint8] | None:
         if not self.render_mode:
             return None
         if not (self._stepper and self._now):

@@ -134,19 +134,15 @@ class _Button:
 
     def _adopt(self, version: int, before: Comparison, active: int) -> None:
         """The new version stays in play only if the engine is seen to do better on it."""
-        helped = False
-        try:
-            if self._student:
-                self._teach(version)
-            after = self._check(version)
-            if after.seconds != before.seconds:  # Training has lengthened the games.
-                again = compare(self._standing(before.version), self._engine, self._options.live_games, None)
-                before = self._report.comparisons[0] = again
-            helped = after.mean > before.mean
-        finally:
-            self._report.training.best = version if helped else before.version
-            if not helped:
-                self._retire(version, active)
+        if self._student:
+            self._teach(version)
+        after = self._check(version)
+        if after.seconds != before.seconds:  # Training has lengthened the games.
+            again = compare(self._standing(before.version), self._engine, self._options.live_games, None)
+            before = self._report.comparisons[0] = again
+        self._report.training.best = version if after.mean > before.mean else before.version
+        if after.mean <= before.mean:
+            self._retire(version, active)
 
     def _retire(self, version: int, active: int) -> None:
         self._game.activate(active)
@@ -171,7 +167,7 @@ class _Button:
 
     def _undone(self, what: str) -> None:
         self._report.undone = True
-        self._tell(Notice(f"That was not shown to help {self._engine.name}, so it is undone: {what}."))
+        self._tell(Notice(f"That did not help {self._engine.name}, so it is undone: {what}."))
 
     def _train(self, version: int | None) -> int:
         report, checks = self._report, self._report.training.checks

@@ -64,7 +64,7 @@ def compare(standing: Standing, engine: Engine, live_games: int, rules: Diagnosi
         if live.mean is None or live.error:
             raise EpisodeFailed(f"A live game of {engine.name} ended in an error. {live.error}")
         return Comparison(
-            engine.name, best.version, "live", live.seconds, live.mean, rules and rules.live_mean
+            engine.name, best.version, "live", live.seconds, live.mean, rules.live_mean if rules else None
         )
     seeds = compared_seeds(standing, engine)
     rules_mean = arena.play(best, seeds).mean if best.teacher else None

@@ -89,5 +89,7 @@ def _with_sound_teacher(ground: Ground, check: bool) -> Ground:
 
 
 def _work(game: Game, options: DistillOptions) -> Path:
-    training = work_folder(game)
-    return options.work or training.with_name(training.name.replace("training", f"distill-{options.student}"))
+    training, name = work_folder(game), f"distill-{options.student}"
+    return (
+        options.work / name if options.work else training.with_name(training.name.replace("training", name))
+    )
