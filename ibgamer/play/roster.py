@@ -4,7 +4,7 @@ from ibgamer.errors import BadInput, IbgamerError, did_you_mean
 from ibgamer.games.checkpoints import require_checkpoint
 from ibgamer.games.game import Game
 from ibgamer.play.engines import IDLE, RANDOM, RULES, Engine
-from ibgamer.play.jev import JEV
+from ibgamer.play.jev import JEV, laya_server_engine
 from ibgamer.play.player import Player
 from ibgamer.play.students import LAYA, MLP
 
@@ -25,7 +25,7 @@ def readiness(game: Game, version: int | None) -> dict[str, str | None]:
 
     def obstacle(engine: Engine) -> str | None:
         try:
-            if version and engine in (MLP, LAYA):
+            if version and (engine is MLP or (engine is LAYA and not laya_server_engine())):
                 require_checkpoint(game, game.profile(version), "mlp" if engine is MLP else "laya")
             else:
                 Player.of(game, engine, version)

@@ -8,6 +8,7 @@ from ibgamer.games.game import Game
 from ibgamer.games.profile import Profile
 from ibgamer.games.weights import Weights
 from ibgamer.play.engines import Answer, Engine, Question
+from ibgamer.play.jev import laya_server_engine
 
 
 def student_in(folder: Path, student: Student, game: Game, profile: Profile) -> Engine:
@@ -42,12 +43,16 @@ def _require_actions(folder: Path, known: list[str] | None, profile: Profile) ->
         raise BadInput(f"{folder} chooses among {', '.join(known)}, which are not the version's actions.")
 
 
-def _from_checkpoint(student: Student) -> Engine:
+def from_checkpoint(student: Student) -> Engine:
     def load(game: Game, profile: Profile) -> Engine:
         return student_in(require_checkpoint(game, profile, student).folder, student, game, profile)
 
     return Engine(student, load=load)
 
 
-MLP = _from_checkpoint("mlp")
-LAYA = _from_checkpoint("laya")
+def _laya_here_or_served(game: Game, profile: Profile) -> Engine:
+    return (laya_server_engine() or from_checkpoint("laya")).ready(game, profile)
+
+
+MLP = from_checkpoint("mlp")
+LAYA = Engine("laya", load=_laya_here_or_served)

@@ -15,6 +15,7 @@ from ibgamer.play.engines import IDLE, RANDOM, RULES, Engine
 from ibgamer.play.events import Listener, Notice, ignore
 from ibgamer.play.pool import LocalPool
 from ibgamer.play.roster import find_engine
+from ibgamer.play.students import from_checkpoint
 from ibgamer.train.comparing import Comparison, compare
 from ibgamer.train.diagnosis import diagnose
 from ibgamer.train.instructing import Instructor
@@ -71,8 +72,9 @@ def press(
 
 class _Button:
     def __init__(self, game: Game, engine: Engine, options: TrainOptions, pool: LocalPool, tell: Listener):
-        self._game, self._engine, self._options, self._pool, self._tell = game, engine, options, pool, tell
+        self._game, self._options, self._pool, self._tell = game, options, pool, tell
         self._student = next((name for name in STUDENTS if name == engine.name), None)
+        self._engine = from_checkpoint(self._student) if self._student else engine
         self._live = bool(options.contest.lag_ms)
         self._report = Pressed(engine.name, TrainReport(game.id))
 

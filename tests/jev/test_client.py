@@ -9,6 +9,7 @@ from ibgamer.games.rows import rows_path
 from ibgamer.play import systemone
 from ibgamer.play.engines import EngineDown, Missed, Question, WrongAnswer
 from ibgamer.play.jev import JEV, laya_server_engine
+from ibgamer.play.students import LAYA
 from tests.jev.conftest import KEY
 from tests.jev.stand_in import Fault
 from tests.loop.test_engines import PROFILE
@@ -74,7 +75,7 @@ def test_laya_plays_through_a_server_when_a_model_is_named(jev, game, monkeypatc
     jev.models = {"mine": "mine"}
     for name, value in {"LAYA_MODEL": "mine", "LAYA_URL": jev.base_url, "LAYA_API_KEY": KEY}.items():
         monkeypatch.setenv(name, value)
-    assert ask(game, laya_server_engine()).choice == "on"
+    assert ask(game, LAYA).choice == "on"
     assert not rows_path(game, game.profile(1), rules=False).exists()
 
 
