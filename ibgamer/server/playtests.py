@@ -37,7 +37,7 @@ def report_file(game: Game, playtest: str, name: str) -> Path:
 
 def report_view(report: Report, id: str) -> Json:
     """Without the list of games, which is most of a report."""
-    shown = report.model_dump(exclude={"games"}) | {"id": id}
+    shown: Json = report.model_dump(exclude={"games"}) | {"id": id}
     for finding in shown["findings"] + shown["accepted"]:
         finding["run"] = f"{id}.finding-{finding['id']}"
     return shown

@@ -26,7 +26,7 @@ def test_versions_are_compared_and_activated_from_the_library_by_keyboard(ui, pa
     game = ui.add(profiles=profiles, name=MARKUP, files={"training.json": json.dumps({"attempts": attempts})})
     broken = ui.add(files={"game.json": "{"})
     page.goto("/")
-    card = page.locator(f"a[href$='{game}']")
+    card = page.locator(f"a[href*='/{game}/']")
     expect(card).to_contain_text(re.compile(f"{re.escape(MARKUP)}5. random.*v220Random4Rules"))
     expect(page.locator(".note.bad")).to_contain_text(f"{broken} cannot be read")
     card.press("Enter")

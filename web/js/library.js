@@ -36,7 +36,7 @@ function card(game, signal) {
   }, signal);
   const ratio = game.mean && game.randomMean && game.randomMean > 0 ? game.mean / game.randomMean : 0;
   const engines = game.ready.map((engine) => tag(engineName(engine), "good"));
-  return h("a", { class: "card", href: `#/games/${game.id}` }, [
+  return h("a", { class: "card", href: `#/games/${game.id}/play` }, [
     h("div", "cover", thumbnail(game), busy),
     h("div", "card-body", [
       h(

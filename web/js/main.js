@@ -1,7 +1,7 @@
 // The page's frame, and the view for each address.
 import { gamePage } from "./game/page.js";
 import { activity } from "./lib/activity.js";
-import { get, messageOf } from "./lib/api.js";
+import { messageOf } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { library } from "./library.js";
 import { button, empty, linkButton } from "./parts/controls.js";
@@ -47,10 +47,9 @@ document.body.append(
   toasts,
 );
 addEventListener("hashchange", navigate);
-get("/trainer").then(
-  (trainer) => activity.setTrainer(trainer),
-  (error) => toast(messageOf(error), "bad"),
-);
+// The trainer may be set up in a terminal meanwhile.
+addEventListener("focus", () => activity.trainer?.ready || activity.checkTrainer().catch(() => null));
+activity.checkTrainer().catch((error) => toast(messageOf(error), "bad"));
 await activity.refresh();
 activity.keepFresh();
 await navigate();

@@ -14,11 +14,19 @@ const STEPS = /** @type {const} */ ([
   ["playable", "Playable"],
 ]);
 
+/** Leads to a tab, and once there presses its button. @param {string} label @param {string} href @param {"play" | "spark"} name */
+function toTab(label, href, name) {
+  function onclick() {
+    if (document.querySelector(".tabs [aria-current]")?.getAttribute("href") !== href) return;
+    /** @type {HTMLElement | null} */ (document.querySelector(".tab-body form .primary"))?.click();
+  }
+  return linkButton(label, href, { kind: "small", icon: name, attributes: { onclick } });
+}
+
 /** @param {Game} game @param {AbortSignal} signal */
 function nextStep({ id, checklist: done }, signal) {
-  if (!done.trained)
-    return linkButton("Train the rules", `#/games/${id}/train`, { kind: "small", icon: "spark" });
-  if (done.taught) return linkButton("Watch it play", `#/games/${id}/play`, { kind: "small", icon: "play" });
+  if (!done.trained) return toTab("Train the rules", `#/games/${id}/train`, "spark");
+  if (done.taught) return toTab("Watch it play", `#/games/${id}/play`, "play");
   const teach = button("Teach a student", () => activity.order(`/games/${id}/teach`, {}), {
     kind: "small",
     icon: "spark",

@@ -47,6 +47,10 @@ class Activity extends EventTarget {
     }
   }
 
+  async checkTrainer() {
+    this.setTrainer(await get("/trainer"));
+  }
+
   /** @param {Trainer} trainer */
   setTrainer(trainer) {
     this.trainer = trainer;
