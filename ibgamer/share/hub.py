@@ -3,6 +3,7 @@
 import contextlib
 import io
 import re
+import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -154,7 +155,8 @@ class Hub:
             *(CommitOperationDelete(path, is_folder=False) for path in deletions),
             *(CommitOperationAdd(path, str(source)) for path, source in additions.items()),
         ]
-        with self._explained("a file that was to be deleted"):
+        bars = contextlib.nullcontext() if sys.stderr.isatty() else disable_progress_bars()
+        with bars, self._explained("a file that was to be deleted"):
             done = self._api.create_commit(
                 self.repo, operations, commit_message=message, parent_commit=parent
             )

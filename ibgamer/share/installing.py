@@ -53,7 +53,7 @@ class Installer:
         _carry_decisions(self.target / DECISIONS, self.draft.folder / DECISIONS)
         self._old.parent.mkdir(exist_ok=True)
         # Hidden files count as nobody's work, but a `.git` must not vanish.
-        if keep_old or any(not _LITTER.fullmatch(path.name) for path in self.target.glob(".*")):
+        if keep_old or any(not _LITTER.fullmatch(path.name) for path in self.target.rglob(".*")):
             (self.work / "keep").touch()
         try:
             if os.path.lexists(self.target):

@@ -7,6 +7,7 @@ def test_a_game_travels_by_push_pull_export_and_import(hub, become, tmp_path):
     own("maze", student(), name="[red]Maze\x1b[2J")
     pushed = ibgamer("library", "push", "--repo", REPO)
     assert f"Pushed to {hub.url}/{REPO} (private)" in pushed.out
+    assert all(line.startswith("push: ") for line in pushed.err.splitlines())
 
     become("other")
     listed = ibgamer("library", "hf", IBGAMER_HF_REPO=REPO)

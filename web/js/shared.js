@@ -163,7 +163,7 @@ function row(game, shelf, reload) {
 async function announce({ id, game }) {
   const { report } = await get(`/jobs/${id}`);
   if (report)
-    toast(`${game} is ready to play.${report.movedTo ? ` What you had is now in ${report.movedTo}.` : ""}`);
+    toast(`${game} is in the library.${report.movedTo ? ` What you had is now in ${report.movedTo}.` : ""}`);
 }
 
 /** @param {string[]} address the repo's owner and name, if the address has them @param {AbortSignal} signal */
