@@ -10,7 +10,7 @@ import re
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import Future
-from typing import Any, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 from playwright.async_api import Playwright, async_playwright
 
@@ -22,10 +22,21 @@ T = TypeVar("T")
 _WIND_DOWN_SECONDS = 15
 
 
+class Track(Protocol):
+    """What lanes share."""
+
+    @property
+    def web(self) -> Web: ...
+
+    def post(self, call: Callable[[], object]) -> None: ...
+
+    async def playwright(self) -> Playwright: ...
+
+
 class Lane:
     """One job at a time, on a browser that is replaced when it has died."""
 
-    def __init__(self, lanes: "Lanes") -> None:
+    def __init__(self, lanes: Track) -> None:
         self.web = lanes.web
         self.post = lanes.post
         self._lanes = lanes
@@ -66,7 +77,7 @@ class Lanes:
 
     def run(self, jobs: Sequence[Job[T]], at_once: int | None = None) -> list[T]:
         """Gives the jobs' results in their order. An exception, in a job or here, cancels the rest."""
-        future = self._submit(self._work_through(jobs, at_once))
+        future = self.submit(self._work_through(jobs, at_once))
         future.add_done_callback(lambda _: self.post(lambda: None))
         try:
             while not (future.done() and self._calls.empty()):
@@ -78,6 +89,9 @@ class Lanes:
             self._calls = queue.SimpleQueue()
             raise
         return future.result()
+
+    def start(self, job: Callable[[Lane], Coroutine[Any, Any, T]]) -> Future[T]:
+        return self.submit(job(self._lanes[0]))
 
     def post(self, call: Callable[[], object]) -> None:
         """Has the thread that called `run` make this call."""
@@ -100,9 +114,9 @@ class Lanes:
     def _wind_down(self, work: Coroutine[Any, Any, None]) -> None:
         # Whatever is left when this process ends, Playwright's driver clears away.
         with contextlib.suppress(TimeoutError):
-            self._submit(work).result(_WIND_DOWN_SECONDS)
+            self.submit(work).result(_WIND_DOWN_SECONDS)
 
-    def _submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+    def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     async def _work_through(self, jobs: Sequence[Job[T]], at_once: int | None) -> list[T]:

@@ -82,6 +82,7 @@ class Asker:
             self._seed,
             batch.question,
             batch.totals.game_ms,
+            score=batch.totals.score,
             lag_ms=lags[pacing.clock],
             live=pacing.clock == "live",
             fruitless={batch.held: batch.repeats} if stuck and batch.held else {},
@@ -93,7 +94,7 @@ class Asker:
             return None
         for _ in range(_ANSWER_ATTEMPTS):
             try:
-                answers = [self._checked(answer) for answer in await _on_thread(self._consult, question)]
+                answers = [self._checked(answer) for answer in await on_thread(self._consult, question)]
                 if len(answers) != max(1, len(question.slots_ms)):
                     raise WrongAnswer(f"it gave {len(answers)} answers for {len(question.slots_ms)} slots")
             except WrongAnswer as wrong:
@@ -148,7 +149,7 @@ def no_answer(batch: Batch) -> dict[str, Any]:
     return {"question": batch.question, "action": None, "tookMs": 0}
 
 
-async def _on_thread(work: Callable[[Question], T], question: Question) -> T:
+async def on_thread(work: Callable[[Question], T], question: Question) -> T:
     """Not a pool's thread: the program could not end while one of those still waits for a server."""
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()

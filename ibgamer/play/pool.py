@@ -1,6 +1,7 @@
 """Plays many episodes at once."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import Protocol, Self
@@ -57,13 +58,21 @@ class LocalPool:
     def __exit__(self, *_: object) -> None:
         self.lanes.close()
 
+    def episode(self, index: int, spec: EpisodeSpec, tell: Listener) -> Episode:
+        """One that has yet to run on a lane. `tell` is called on the browsers' thread."""
+        return Episode(index, spec, tell)
+
+    def start(self, episode: Episode) -> Future[Result]:
+        """Plays it while the caller does something else, as long as that is not `run`."""
+        return self.lanes.start(lambda lane: episode.run(lane, False, self._skipping))
+
     def run(
         self, specs: Sequence[EpisodeSpec], listener: Listener = ignore, at_once: int | None = None
     ) -> list[Result]:
         def tell(event: Event) -> None:
             self.lanes.post(partial(listener, event))
 
-        episodes = [Episode(index, spec, tell) for index, spec in enumerate(specs)]
+        episodes = [self.episode(index, spec, tell) for index, spec in enumerate(specs)]
         spin = 2 * min(self.jobs, len(specs), at_once or self.jobs) <= settings.cores()
         finished: list[Result] = []
 

@@ -33,12 +33,14 @@ class Campaign:
     budget_seconds: float | None
     first: bool
     unexplained: list[str] = field(default_factory=list)
-    """The errors that ended games and are no finding."""
+    """The errors that ended games, other than hangs and crashes."""
 
     def __post_init__(self) -> None:
         self.milestones = Milestones(self.table)
         self._dead_actions = DeadActions(self.table)
-        self._games = self._steps = self._moving_parts = self._examined = 0
+        self._games = self._steps = self._examined = 0
+        self._suspects = dead_ends.Suspects(self.table)
+        self._unexamined: Sequence[Played] = ()
         self._concluded = False
 
     def run(self) -> None:
@@ -59,13 +61,19 @@ class Campaign:
 
     def _round(self, bouts: Sequence[Bout]) -> None:
         is_first = not self.ledger.games
-        games = [it for it in self.table.each(self._play, bouts) if it.result.observed or it.result.error]
+        done: dict[int, Played] = {}
+        try:
+            self.table.each(
+                lambda lane, index: self._play(lane, bouts[index], index, done), range(len(bouts))
+            )
+        except KeyboardInterrupt:  # The games that had ended are kept, with what they show.
+            self.table.stop.set()
+        games = [it for _, it in sorted(done.items()) if it.result.observed or it.result.error]
         cases: list[Case] = []
         for played in games:
-            faults = list(faults_of(played))
-            cases += faults
+            cases += faults_of(played)
             self._enter(played)
-            if played.result.error and not any(case.trail.steps == played.trail.steps for case in faults):
+            if played.result.error and not played.result.death:
                 self.unexplained.append(played.result.error)
         if is_first and games and not cases and all(played.result.error for played in games):
             raise Unplayable(games[0].result.error)
@@ -74,43 +82,44 @@ class Campaign:
         for oracle in (
             lambda: cases,
             lambda: self.schedule.balance.judge(paired),
-            lambda: self._dead_ends(games),
+            lambda: self._dead_ends(self._suspects.among(games)),
             lambda: self._dead_actions.judge(finally_=False),
         ):
-            if not self._has_enough:
-                self.casebook.file(oracle(), only_one=self.first)
+            self.casebook.file(oracle(), only_one=self.first)
+            if self._has_enough or self.table.stop.is_set():
+                break
         self._tell()
 
-    async def _play(self, lane: Lane, bout: Bout) -> Played:
+    async def _play(self, lane: Lane, bout: Bout, index: int, done: dict[int, Played]) -> None:
         looking = Looking(self.table.checks_for(bout.tester), record=True)
-        played = await self.table.play(lane, bout, looking)
+        played = done[index] = await self.table.play(lane, bout, looking)
         self._games += bool(played.result.observed)
         self._steps += sum(count for _, count in played.result.observed)
         lane.post(self._tell)
-        return played
 
     def _enter(self, played: Played) -> None:
         replay = self.ledger.enter(played)
         self.rulebook.tally(played)
         self.milestones.absorb(played)
-        self._moving_parts = max(self._moving_parts, played.movement[0])
         if replay:
             self.schedule.archive.absorb(played, replay)
 
-    def _dead_ends(self, games: Sequence[Played]) -> Iterator[Case]:
+    def _dead_ends(self, suspects: Sequence[Played]) -> Iterator[Case]:
         table = self.table
-        suspects = dead_ends.suspects(table, games, self._moving_parts)
         if suspects and not table.over:
             yield from filter(
                 None, table.each(lambda lane, it: dead_ends.investigate(table, lane, it), suspects)
             )
             self._examined += not table.over
+        self._unexamined = suspects if table.over else ()
 
     def _conclude(self) -> None:
         self.listener(Status("concluding"))
         goals = [goal for goal in self.table.rules.milestones if self.rulebook.works(goal)]
         if self._can_miss_milestones:
             self.casebook.file(self.milestones.unreached(goals, len(self.ledger.games)), only_one=self.first)
+        if not self._has_enough:
+            self.casebook.file(self._dead_ends(self._unexamined), only_one=self.first)
         if not self._has_enough:
             self.casebook.file(self._dead_actions.judge(finally_=True), only_one=self.first)
         self._concluded = True

@@ -65,7 +65,7 @@ class Casebook:
         dropped = [entry for entry in self._entries if not entry.finding]
         notes = [f"Seen, but not again in a fresh browser: {it.claim.message}." for it in dropped if it.tries]
         if left := sum(not entry.tries for entry in dropped):
-            notes.append(f"{left} more causes were seen and not followed up. Fix these, and run it again.")
+            notes.append(f"{left} more causes were seen and not followed up.")
         return notes
 
     def file(self, cases: Iterable[Case], *, only_one: bool = False) -> None:
@@ -77,7 +77,7 @@ class Casebook:
             entry.games += case.games
             shortest.setdefault(id(entry), (entry, case))
         for entry, case in shortest.values():
-            full = len(self.open) >= (1 if only_one else MAX_FINDINGS) or self.table.stop.is_set()
+            full = len(self.open) >= (1 if only_one else MAX_FINDINGS)
             if not entry.finding and entry.tries < _MAX_RETRIES and not full:
                 self._work_up(entry, case)
 
@@ -96,6 +96,9 @@ class Casebook:
 
         # If the playtest is interrupted from here on, this much stays.
         entry.finding = write(case, confirmed=False) if claim.kind in _WITNESSED else None
+        if self.table.stop.is_set():
+            entry.tries -= 1
+            return
         self.listener(Status(f"confirming {claim.id}"))
         if claim.kind in DEATHS and not (case := self._pin_down(case)).played.result.death:
             return
@@ -155,6 +158,8 @@ class Casebook:
         claim = case.claim.changed(
             id=first.claim.id, stack=stack, seconds=self.table.cast.idle_player.seconds
         )
+        if claim.kind == "hang":
+            claim = claim.changed(rules={"thresholds": {"hangSeconds": self.table.thresholds.hang_seconds}})
         path, picture = (self.folder / "findings" / f"{claim.id}{suffix}" for suffix in (".json", ".jpg"))
         fields = recording(self.table.game, setup, played.bout.tester.player, played.result)
         tester = first.played.bout.tester

@@ -2,8 +2,9 @@
 
 import random
 import re
-from collections.abc import Iterable
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from ibgamer.browser.lanes import Lane
 from ibgamer.play.setup import Setup
@@ -14,27 +15,46 @@ from ibgamer.playtest.table import Looking, Table
 from ibgamer.playtest.trails import Trail
 
 _SHORT_LOOP = 8
+_STILL = 0.5
 _FROZEN = 0.9
 _MAX_FROZEN = 2
 _ENDING = re.compile(
-    r"""(game.?over|you\W{0,3}(have\W)?(win|won|lose|lost|died)|victory|\bthe\Wend\b|"over")
+    r"""(game.?over|you\W{0,3}(have\W)?(win|won|lose|lost|died)|victory|\bthe\Wend\b|"over(?="))
         (?!\w*"\s*:\s*(false|0|null))""",
     re.IGNORECASE | re.VERBOSE,
 )
 
 
-def suspects(table: Table, games: Iterable[Played], moving_parts: int) -> list[Played]:
+@dataclass
+class Suspects:
     """A dead end lasts, so it shows at a game's end: as a state of which little still moves."""
 
-    def stillness(played: Played) -> float:
-        return 1 - played.movement[1] / max(1, moving_parts)
+    table: Table
+    _moving_parts: int = 1
+    _lively: Counter[tuple[bool, int]] = field(default_factory=Counter)
 
-    chosen = []
-    sound = [played for played in games if _may_be_stuck(table, played)]
-    for roles in (("real",), ("slips", "delay", "explorer")):
-        ranked = sorted((it for it in sound if it.bout.tester.role in roles), key=stillness, reverse=True)
-        chosen += ranked[:1] + [played for played in ranked[1:_MAX_FROZEN] if stillness(played) > _FROZEN]
-    return chosen
+    def among(self, games: Sequence[Played]) -> list[Played]:
+        self._moving_parts = max([self._moving_parts, *(played.movement[0] for played in games)])
+        sound = [played for played in games if _may_be_stuck(self.table, played)]
+        chosen = []
+        for roles in (("real",), ("slips", "delay", "explorer")):
+            ranked = sorted(
+                (it for it in sound if it.bout.tester.role in roles), key=lambda it: it.movement[1]
+            )
+            chosen += filter(self._is_due, ranked[:1])
+            chosen += [played for played in ranked[1:_MAX_FROZEN] if self._stillness(played) > _FROZEN]
+        return chosen
+
+    def _stillness(self, played: Played) -> float:
+        return 1 - played.movement[1] / self._moving_parts
+
+    def _is_due(self, played: Played) -> bool:
+        """Of games that end as lively as each other, the first, second, fourth and so on are examined."""
+        if self._stillness(played) >= _STILL:
+            return True
+        kind = (played.bout.tester.role == "real", played.movement[1])
+        self._lively[kind] += 1
+        return self._lively[kind].bit_count() == 1
 
 
 def _may_be_stuck(table: Table, played: Played) -> bool:
@@ -43,29 +63,20 @@ def _may_be_stuck(table: Table, played: Played) -> bool:
     broken = any(
         case.claim.kind in ("exception", "not-finite") and case.trail.steps > 1 for case in faults_of(played)
     )
-    return (
-        played.finished
-        and (played.ended == "time-up" or long_enough)
-        and played.ended != "won"
-        and not broken
+    return not broken and (
+        played.ended == "time-up" or (played.ended in ("game-over", "stopped") and long_enough)
     )
 
 
 async def investigate(table: Table, lane: Lane, played: Played) -> Case | None:
     trail, bout = played.trail, played.bout
-    if played.ended != "time-up":
+    if played.ended == "game-over":
         trail = trail.until(trail.step_before(table.thresholds.stuck_seconds * 1000))
-    case = await examine(table, lane, bout.setup, bout.seed, trail, Looking())
+    case, _ = await sweep(table, lane, bout.setup, bout.seed, trail, Looking())
     if case and case.claim.kind == "loop" and bout.tester.role != "real":
         # Random play may go round in circles where a player would not.
         return case if len(set(case.played.signatures[trail.steps :])) <= _SHORT_LOOP else None
     return case
-
-
-async def examine(
-    table: Table, lane: Lane, setup: Setup, seed: int, lead: Trail, looking: Looking
-) -> Case | None:
-    return (await sweep(table, lane, setup, seed, lead, looking))[0]
 
 
 async def sweep(
@@ -106,7 +117,7 @@ async def sweep(
     elif idle.finished and (size := await _loop_size(table, lane, busy, idle, looking)):
         found = claim("dead-ends", "loop", "any", "Play goes round in a loop", rules=rules)
         detail = (
-            f"For {seconds(lasted_ms)}, whatever is pressed, {size} states repeat and the score never rises."
+            f"For {seconds(lasted_ms)}, whatever is pressed, {size} states repeat and nothing new is scored."
         )
     else:
         return None, busy

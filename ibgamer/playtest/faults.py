@@ -27,6 +27,8 @@ _DEATHS = {
 
 def faults_of(played: Played) -> Iterator[Case]:
     result, trail = played.result, played.trail
+    if result.unplayable:  # A server that is down is no fault of the game's.
+        return
     kept_out = any(note.kind == "refused" or _is_beyond_the_mirror(note, played) for note in result.notes)
     for note in result.notes:
         until = note.step or trail.steps

@@ -11,6 +11,8 @@ from ibgamer.playtest.inspection import Bout
 from ibgamer.playtest.testers import Cast, Tester
 
 _SEEDS_A_ROUND = 4
+_GROWS_EVERY = 40
+_MAX_GROWTH = 4
 _LAZY_A_SEED = 3
 _BLIND_EXPLORERS = 3
 _STALE_AFTER = 40
@@ -44,7 +46,8 @@ class Schedule:
 
     def next_round(self) -> list[Bout]:
         """Nothing, when all is played. The longest games come first, so that no browser ends it alone."""
-        size = max(_SEEDS_A_ROUND, self.jobs)
+        # Browsers wait for each other as a round ends, so a long playtest has longer rounds.
+        size = max(self.jobs, _SEEDS_A_ROUND * min(_MAX_GROWTH, 1 + len(self.dealt) // _GROWS_EVERY))
         # The first is small, so that a slow game has had every player before its time is up.
         seeds = list(islice(self._coming, size if self.dealt else size // 2))
         self.dealt += seeds

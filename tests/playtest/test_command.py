@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from ibgamer.cli.flagging import Flagging
+from ibgamer.errors import CannotRun
 from ibgamer.play.events import Progress
 from ibgamer.play.playing import PlayOptions, play
 from ibgamer.play.remote import Remote
@@ -53,6 +54,11 @@ def test_a_bare_page_is_probed_and_its_replay_outlives_a_move(tmp_path):
 def test_bad_input_is_exit_2(arguments, message):
     done = ibgamer("playtest", *arguments)
     assert (done.code, message in done.err) == (2, True)
+
+
+def test_an_address_with_no_page_is_no_finding(games, server):
+    with pytest.raises(CannotRun, match="status 404"):
+        run(games, walker(games), "idle", url=server.url)
 
 
 def test_a_finding_of_the_fast_build_is_confirmed_on_the_real_one(games):

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from tests.playtest.support import PROFILE, look_again, run, walker
 from tests.support import action
 
@@ -51,6 +53,7 @@ def test_a_hang_has_its_input_and_its_stack(games):
     [finding] = run(games, game, "only:left").findings
     assert (finding.kind, finding.confirmed, finding.inputs) == ("hang", True, 1)
     assert "at bug (" in finding.stack
+    assert look_again(games, finding).reproduced
     assert look_again(games, finding, "").cured
 
 
@@ -59,6 +62,13 @@ def test_a_game_that_ignores_input_is_stuck_although_it_moves(games):
     [finding] = run(games, walker(games, bug), "real", first=True).findings
     assert (finding.oracle, finding.kind, finding.confirmed) == ("dead-ends", "stuck", True)
     assert look_again(games, finding, "").cured
+
+
+@pytest.mark.parametrize(("over", "kinds"), [("false", ["stuck"]), ("true", [])])
+def test_without_a_profile_an_ending_is_told_from_a_dead_end_by_the_frame(games, over, kinds):
+    score = {"label": "coins", "expression": "({score})"}
+    game = walker(games, f"game.mode = 'still'; game.over = {over}", profile=False, score=score)
+    assert [it.kind for it in run(games, game, "explorer", seconds=0.2).findings] == kinds
 
 
 def test_a_menu_with_no_way_out_is_a_loop(games):

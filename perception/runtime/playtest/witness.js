@@ -22,7 +22,9 @@ import { notFinite } from "./numbers.js";
  * @property {(Reading | null)[]} [readings] null for a check of the page
  */
 
-const PARAMETERS = "{ state, previous, score, seconds, memory, raw }";
+/** @typedef {{state: unknown, score?: unknown, raw?: unknown}} View */
+
+const PARAMETERS = "{ state, previous, score, previousScore, raw, previousRaw, seconds, memory }";
 const SMALL_MEMORY = 4000;
 const MAX_MEMORY = 100_000;
 const LARGE_MEMORY_EVERY_MS = 2000;
@@ -35,8 +37,8 @@ export function asFunction(source) {
 export class Witness {
   /** @type {({test: Function, when: Function | null} | null)[]} */
   #checks = [];
-  /** @type {unknown} */
-  #previous;
+  /** @type {View | undefined} */
+  #last;
   /** @type {Map<string, string>} */
   #remembered = new Map();
   #memoryDueMs = 0;
@@ -81,10 +83,11 @@ export class Witness {
     return testimony;
   }
 
-  /** @param {{state: unknown}} view @param {number} nowMs */
+  /** @param {View} view @param {number} nowMs */
   async read(view, nowMs) {
-    const all = { ...view, previous: this.#previous ?? view.state, seconds: nowMs / 1000 };
-    this.#previous = view.state;
+    const { state: previous, score: previousScore, raw: previousRaw } = this.#last ?? view;
+    const all = { ...view, previous, previousScore, previousRaw, seconds: nowMs / 1000 };
+    this.#last = view;
     this.#scripts.enter("invariant", () => 0.5, nowMs);
     const readings = this.#checks.map(
       (check) => check && readCheck(() => check.test(all), check.when && (() => check.when?.(all))),
