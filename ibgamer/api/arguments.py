@@ -73,9 +73,9 @@ def seconds_of(seconds: float | None) -> float | None:
 
 
 def lag_of(lag_ms: Lag | None) -> tuple[int, int] | None:
-    span = (lag_ms, lag_ms) if isinstance(lag_ms, int) else lag_ms
-    if span and not 0 <= span[0] <= span[1] <= _MAX_LAG_MS:
-        raise BadInput(
-            f"lag_ms is {lag_ms}; give 45 or (45, 90), from 0 to {_MAX_LAG_MS} and the lower first."
-        )
-    return span
+    match (lag_ms, lag_ms) if isinstance(lag_ms, int) else lag_ms:
+        case None:
+            return None
+        case (int(low), int(high)) if 0 <= low <= high <= _MAX_LAG_MS:
+            return low, high
+    raise BadInput(f"lag_ms is {lag_ms}; give whole ms such as 45 or (45, 90), from 0 to {_MAX_LAG_MS}.")

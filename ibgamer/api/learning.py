@@ -68,6 +68,7 @@ def distill(
     lag_ms: Lag | None = None,
     rounds: int | None = None,
     resume: bool = False,
+    check: bool = True,
     base: str | None = None,
     **running: Unpack[Running],
 ) -> DistillReport:
@@ -84,6 +85,7 @@ def distill(
         lag_ms=lag_of(lag_ms),
         rounds=rounds,
         resume=resume,
+        check=check,
         base=base,
     )
     with pool_for(running) as pool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import ray
-from ray.exceptions import RayActorError, RayError
+from ray.exceptions import RayError
 
 from ibgamer.cluster.messages import build
 from ibgamer.cluster.worker import Worker
@@ -16,6 +16,7 @@ from ibgamer.errors import CannotRun
 
 _VACANT_SECONDS = 120
 _CLOSE_SECONDS = 10
+_STARTS = 3
 
 
 class Crew:
@@ -24,6 +25,7 @@ class Crew:
         self._hired: list[Any] = []
         self._ready: list[Any] = []
         self._idle: asyncio.Queue[Any] = asyncio.Queue()
+        self._failed_starts = 0
         self._arrivals: set[asyncio.Task[None]] = set()
 
     @contextlib.asynccontextmanager
@@ -31,9 +33,10 @@ class Crew:
         worker = await self._next()
         try:
             yield worker
-        except RayActorError:
+        except RayError:  # A worker reports its own errors as news, so this is its death.
             self._ready.remove(worker)
             self._hired.remove(worker)
+            ray.kill(worker)
             raise
         finally:
             if worker in self._ready:
@@ -74,7 +77,10 @@ class Crew:
             theirs = await worker.build.remote()
         except RayError as error:
             self._hired.remove(worker)
-            if not self._ready:
+            self._failed_starts += 1
+            if self._failed_starts < _STARTS * self._size:
+                self._hire()
+            elif not self._hired:
                 cause = str(error).strip().splitlines()[-1]
                 self._idle.put_nowait(CannotRun(f"A worker could not start: {cause} {fix}"))
             return

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 from typing import Any
 
-from ray.exceptions import RayActorError
+from ray.exceptions import RayError
 
 from ibgamer.browser.lanes import Lane
 from ibgamer.browser.response import Unavailable
@@ -27,13 +27,14 @@ class ClusterEpisode(Episode):
     def __init__(self, index: int, spec: EpisodeSpec, tell: Listener, crew: Crew) -> None:
         super().__init__(index, spec, tell)
         self._crew = crew
+        self._begun = 0
 
     async def run(self, lane: Lane, spin: bool, needed: dict[str, Skipping]) -> Result:
-        for _ in range(_ATTEMPTS):
+        while self._begun < _ATTEMPTS:  # A worker that had died while idle does not count.
             try:
                 async with self._crew.worker() as worker:
                     result = self.result = await self._follow(worker, lane)
-            except RayActorError:
+            except RayError:
                 continue
             self._tell(Finished(self._index, result))
             return result
@@ -51,6 +52,7 @@ class ClusterEpisode(Episode):
         serving: set[asyncio.Task[None]] = set()
         self.result = None
         await worker.begin.remote(self._index, spec, calls, self._spec.until is not None)
+        self._begun += 1
         try:
             while True:
                 news: News = await worker.news.remote(self.stopped)

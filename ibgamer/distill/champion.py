@@ -1,11 +1,12 @@
 """The checkpoint that plays, and the only code that replaces it."""
 
+import time
 from pathlib import Path
 from typing import Any
 
 from ibgamer.distill.exam import Exam, Marks
 from ibgamer.distill.ground import Ground
-from ibgamer.errors import BadInput, CannotRun
+from ibgamer.errors import BadInput
 from ibgamer.games.checkpoints import Checkpoint, Report, Student, find_checkpoint, install, rules_hash
 from ibgamer.play.engines import Engine
 from ibgamer.play.events import Notice, Status
@@ -50,9 +51,9 @@ class Champion:
         self._ground.listener(Status("the present student plays"))
         try:
             engine = self.engine(checkpoint.folder)
-        except (BadInput, CannotRun) as error:
-            self._ground.listener(
-                Notice(f"The present student cannot play, so any new one replaces it. {error}")
-            )
+        except BadInput as error:
+            if checkpoint.folder.is_relative_to(self._ground.game.folder):
+                checkpoint.folder.rename(f"{checkpoint.folder}.unplayable-{time.time_ns()}")
+            self._ground.listener(Notice(f"The present student cannot play, and is set aside. {error}"))
             return None
         return self._exam.sit(engine)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ibgamer.distill.ground import Ground, Outing, Trip, require_whole
-from ibgamer.distill.teachers import Targets, by_engine, by_rules, spread
+from ibgamer.distill.teachers import Targets, by_engine, by_rules
 from ibgamer.games.rows import Row, append_rows, read_rows, rows_path
 from ibgamer.play.engines import RULES, Engine
 from ibgamer.play.events import Notice, Status
@@ -21,7 +21,6 @@ _BATCH = 4
 _MIN_GAMES = 8
 _LITTLE_NEW = 0.1
 _NOTHING_NEW = 0.01
-_RECHECKED_STATES = 500
 
 
 class Collector:
@@ -68,8 +67,10 @@ class Collector:
         return self._keep(self._ground.play(student, outings), dagger=True)
 
     def _lacks(self, known: set[str], wanted: int, most_games: int) -> bool:
-        games = len({row.seed for row in self.taught})
-        no_lagged = self._ground.lag_ms and not any(row.lagged for row in self.taught)
+        """Games that were shorter, or had another lag, did not show what the student will meet."""
+        seconds, lag_ms = self._ground.seconds, self._ground.lag_ms
+        games = len({row.seed for row in self.taught if (row.seconds or seconds) >= seconds})
+        no_lagged = lag_ms and not any(row.lag_ms == lag_ms for row in self.taught)
         return games < _MIN_GAMES or (len(known) < wanted and games < most_games) or bool(no_lagged)
 
     def _outing(self, seed: int, wander: float, always_asked: bool) -> Outing:
@@ -86,20 +87,23 @@ class Collector:
             seed, lag = trip.outing.seed, trip.outing.lag_ms
             for state, move in trip.moves.items():
                 if state in targets:
-                    rows.append(Row(state, targets[state], seed, bool(lag), move if dagger else None))
-                    written.append(self._written(rows[-1], lag, dagger))
+                    rows.append(
+                        Row(state, targets[state], seed, lag, move if dagger else None, ground.seconds)
+                    )
+                    written.append(self._written(rows[-1], dagger))
         append_rows(self._dagger_path if dagger else self._taught_path, written)
         (self.dagger if dagger else self.taught).extend(rows)
         return rows
 
-    def _written(self, row: Row, lag_ms: tuple[int, int] | None, dagger: bool) -> dict[str, Any]:
+    def _written(self, row: Row, dagger: bool) -> dict[str, Any]:
         actions, version = self._ground.actions, self._ground.profile.version
         data = {
             "state": json.loads(row.state),
             "choice": actions[row.choice],
             "probabilities": {id: float(share) for id, share in zip(actions, row.target, strict=True)},
             "seed": row.seed,
-            "lag": lag_ms and {"minMs": lag_ms[0], "maxMs": lag_ms[1]},
+            "lag": row.lag_ms and {"minMs": row.lag_ms[0], "maxMs": row.lag_ms[1]},
+            "gameSeconds": float(self._ground.seconds),
         }
         if dagger:
             return data | {"student": None if row.student is None else actions[row.student]}
@@ -108,7 +112,7 @@ class Collector:
     def _still_hold(self, rows: list[Row]) -> bool:
         """A file's name does not tell when the rules were edited in place."""
         stored = {row.state: row for row in rows}
-        now = by_rules(self._ground, spread(list(stored), _RECHECKED_STATES))
+        now = by_rules(self._ground, list(stored))
         return all(stored[state].allows(target.index(max(target))) for state, target in now.items())
 
     def _set_aside(self) -> None:

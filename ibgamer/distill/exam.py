@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, islice
+from itertools import chain, count, islice
 from statistics import median
 
+from ibgamer.distill.collecting import STUDENT_SEEDS_FROM, TEACHER_SEEDS_FROM
 from ibgamer.distill.ground import Ground, Outing, Trip, require_whole
 from ibgamer.distill.teachers import by_rules
 from ibgamer.games.game import Game
@@ -92,7 +93,8 @@ class Exam:
 
 def exam_seeds(game: Game, games: int) -> list[int]:
     listed = game.definition.test_seeds or []
-    return [*listed, *islice((seed for seed in count(1001, 1001) if seed not in listed), games)][:games]
+    usual = chain(range(1001, TEACHER_SEEDS_FROM, 1001), count(STUDENT_SEEDS_FROM // 2))
+    return [*listed, *islice((seed for seed in usual if seed not in listed), games)][:games]
 
 
 def collapsed_onto(actions: Counter[str], taught: Counter[str]) -> str | None:

@@ -26,9 +26,11 @@ class Row:
     target: tuple[float, ...]
     """The probability of each action, in the profile's order."""
     seed: int | None = None
-    lagged: bool = False
+    lag_ms: tuple[int, int] | None = None
     student: int | None = None
     """In DAgger, the student's own move."""
+    seconds: float | None = None
+    """The most that its game could last."""
 
     @property
     def choice(self) -> int:
@@ -107,6 +109,7 @@ def _row(data: Any, actions: Sequence[str], path: Path) -> Row:
         state,
         tuple(weight / total for weight in weights),
         None if seed is None else int(seed),
-        bool(data.get("lag")),
+        (int(lag["minMs"]), int(lag["maxMs"])) if (lag := data.get("lag")) else None,
         actions.index(student) if student in actions else None,
+        float(data["gameSeconds"]) if data.get("gameSeconds") else None,
     )

@@ -130,38 +130,43 @@ class _Button:
                 self._adopt(trained, before, active)
                 return
         if engine_fails and self._student:
-            self._teach_more(before)
+            self._teach_more(before, active)
         elif engine_fails and (instructed := self._instruct(version, before)) != version:
             self._adopt(instructed, before, active)
 
     def _adopt(self, version: int, before: Comparison, active: int) -> None:
         """The new version stays in play only if the engine is seen to do better on it."""
-        if self._student:
+        chosen = self._game.active_version() or version
+        self._game.activate(active)
+        if self._student and not self._checkpoint(version):
             self._teach(version)
         after = self._check(version)
         if after.seconds != before.seconds:  # Training has lengthened the games.
             again = compare(self._standing(before.version), self._engine, self._options.live_games, None)
             before = self._report.comparisons[0] = again
         self._report.training.best = version if after.mean > before.mean else before.version
-        if after.mean <= before.mean:
-            self._retire(version, active)
+        if after.mean > before.mean:
+            self._game.activate(chosen)
+        else:
+            self._retire(version)
 
-    def _retire(self, version: int, active: int) -> None:
-        self._game.activate(active)
+    def _retire(self, version: int) -> None:
         results = self._game.profile(version).results
         if self._live and results and results.realtime:  # By which it would be chosen for live play.
             self._game.save_results(version, results.changed(realtime=None))
         self._undone(f"v{version} stays in the library, but does not play")
 
-    def _teach_more(self, before: Comparison) -> None:
+    def _teach_more(self, before: Comparison, active: int) -> None:
         old = self._checkpoint(before.version)
         assert old
         with tempfile.TemporaryDirectory() as scratch:
             spare = shutil.copytree(old.folder, Path(scratch) / "old")
-            self._teach(before.version)
+            version = self._teach(before.version)
             new = self._checkpoint(before.version)
             self._report.training.stopped_because = "the student has had its rounds"
-            if new and new != old and self._check(before.version).mean <= before.mean:
+            if version != before.version:
+                self._adopt(version, before, active)
+            elif new and new != old and self._check(before.version).mean <= before.mean:
                 if not old.folder.exists():  # A built-in one is never removed.
                     shutil.copytree(spare, old.folder)
                 shutil.rmtree(new.folder)
@@ -177,6 +182,7 @@ class _Button:
         findings = [finding for check in checks for finding in check.findings]
         options = replace(self._options, contest=contest, check=False, findings=findings)
         report.training = replace(train(self._game, options, self._pool, self._tell), checks=checks)
+        self._game = replace(self._game)  # The page reader may have rewritten its definition.
         report.fixes.append("version")
         assert report.training.best
         return report.training.best
@@ -184,12 +190,13 @@ class _Button:
     def _teach(self, version: int) -> int:
         """Gives the version that was taught, which is a new one if its rules had to be written."""
         assert self._student
-        contest = self._options.contest
+        contest, checked_seconds = self._options.contest, self._standing(version).arena.seconds
         options = replace(
             self._options.teaching,
             student=self._student,
             version=version,
-            seconds=contest.seconds,
+            seconds=contest.seconds or max(checked_seconds, self._game.definition.budgets.game_seconds),
+            check=self._options.check,
             lag_ms=contest.lag_ms,
             resume=self._checkpoint(version) is not None,
         )

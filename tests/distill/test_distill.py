@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,8 @@ from ibgamer.games.rows import rows_path
 from ibgamer.play.engines import EngineDown
 from ibgamer.play.events import Advanced, Status
 from ibgamer.play.students import LAYA, MLP
-from tests.distill.support import coins, log, rightly, taught
+from ibgamer.train.teaching import report_dataset
+from tests.distill.support import SMALL, coins, log, rightly, taught
 from tests.jev.stand_in import Fault
 from tests.laya_student.conftest import edit_json
 from tests.laya_student.tiny import tiny_base
@@ -51,6 +53,8 @@ def test_an_mlp_learns_the_rules_from_rows_that_datasets_loads(games, tmp_path):
     assert not again.replaced
     assert checkpoints(game, "mlp") == [report.checkpoint]
     assert rows_of(game, rules=True) == rows
+    report_dataset(game, replace(SMALL, seconds=5), games.pool)
+    assert {row["gameSeconds"] for row in rows_of(game, rules=True)} == {4, 5}
 
 
 def test_laya_learns_the_rules_and_its_commands_find_it(games, tmp_path):
@@ -100,7 +104,12 @@ def test_dagger_corrects_a_poor_student_and_a_stop_loses_no_round(games):
 
 def test_edited_rules_make_the_student_and_the_rows_stale(games):
     game = coins(games, HALF_BLIND)
-    taught(games, game)
+    broken = taught(games, game)[0].checkpoint.folder / "weights.json"
+    broken.write_text('{"format": 99}')
+    assert taught(games, game)[0].replaced
+    assert [path.read_text() for path in game.folder.glob("mlp/*.unplayable-*/weights.json")] == [
+        '{"format": 99}'
+    ]
     edit_json(game.profile_path(1), teacher=PERFECT)
 
     with pytest.raises(BadInput, match=r"stale.*ibgamer distill"):

@@ -54,7 +54,15 @@ def test_a_page_is_added_and_a_game_checked_measured_tuned_and_taught(games, tmp
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"seeds": "1-3"}, {"seeds": [-1]}, {"seconds": float("nan")}, {"lag_ms": (9, 1)}, {"jobs": 0}]
+    "wrong",
+    [
+        {"seeds": "1-3"},
+        {"seeds": [-1]},
+        {"seconds": float("nan")},
+        {"lag_ms": (9, 1)},
+        {"lag_ms": 4.5},
+        {"jobs": 0},
+    ],
 )
 def test_a_wrong_argument_is_named(wrong):
     with pytest.raises(ibgamer.BadInput, match=next(iter(wrong))):
