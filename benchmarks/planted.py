@@ -16,8 +16,11 @@ from ibgamer.play.pool import LocalPool
 from ibgamer.play.replay_file import Replay
 from ibgamer.playtest.playtesting import PlaytestOptions, playtest
 from ibgamer.playtest.rechecking import recheck
+from ibgamer.playtest.report import Report
 
 LIMIT_SECONDS = 120
+BUDGET_SECONDS = 80
+"""What is never reached is reported only once the budget is spent, and must then be confirmed."""
 CLEAN_SEEDS = range(1, 201)
 _FOR_CHECK = "shared-dice"
 
@@ -37,12 +40,19 @@ def _planted(bug: str, parent: Path) -> Game:
     return Game(folder)
 
 
+def _playtest(game: Game, options: PlaytestOptions) -> Report:
+    with LocalPool() as pool:
+        report = playtest(game, options, pool)
+    if report.stopped:  # A playtest takes Ctrl-C for itself.
+        raise KeyboardInterrupt
+    return report
+
+
 def _row(bug: str, passed: list[str]) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         game, began = _planted(bug, Path(scratch)), time.monotonic()
-        options = PlaytestOptions(budget_seconds=LIMIT_SECONDS, first=True, folder=Path(scratch, "out"))
-        with LocalPool() as pool:
-            report = playtest(game, options, pool)
+        options = PlaytestOptions(budget_seconds=BUDGET_SECONDS, first=True, folder=Path(scratch, "out"))
+        report = _playtest(game, options)
         seconds = time.monotonic() - began
         if not (finding := next((finding for finding in report.findings if finding.confirmed), None)):
             return [bug, "none", "", f"{seconds:.0f}", str(report.episodes), "", "", ""]
@@ -55,7 +65,7 @@ def _row(bug: str, passed: list[str]) -> list[str]:
     return [
         bug,
         finding.oracle,
-        finding.message[:90].replace("|", "\\|"),
+        finding.message.splitlines()[0][:90].replace("|", "\\|"),
         f"{seconds:.0f}",
         str(report.episodes),
         f"{finding.inputs} of {finding.inputs_before}",
@@ -86,8 +96,8 @@ def main(only: Sequence[str]) -> None:
 
 def clean(games: Sequence[str]) -> None:
     def row(id: str) -> list[str]:
-        with tempfile.TemporaryDirectory() as scratch, LocalPool() as pool:
-            report = playtest(built_in(id), PlaytestOptions(CLEAN_SEEDS, folder=Path(scratch)), pool)
+        with tempfile.TemporaryDirectory() as scratch:
+            report = _playtest(built_in(id), PlaytestOptions(CLEAN_SEEDS, folder=Path(scratch)))
         counts = [
             len({game.seed for game in report.games}),
             report.episodes,

@@ -92,6 +92,13 @@ const BUGS = {
     });
   },
 
+  // Each day of a layover pays a month's interest.
+  "lazy-money"(game) {
+    after(game, "passDay", () => {
+      if (game.mode === "port") game.savings *= 1 + 30 * TERMS.dailyInterest;
+    });
+  },
+
   // A month's wages are paid every day.
   "monthly-wages"() {
     TERMS.wages *= 30;
