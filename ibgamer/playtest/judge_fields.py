@@ -12,7 +12,7 @@ from ibgamer.llm.render import compact
 _MAX_KEYS = 200
 _MAX_DEPTH = 8
 _MAX_VALUES = 12
-_READ = re.compile(r"(?<![.\w$])(state|previous|raw)((?:\??\.[A-Za-z_$][\w$]*+(?!\())+)")
+_READ = re.compile(r"(?<![.\w$])(state|previous|raw|previousRaw)((?:\??\.[A-Za-z_$][\w$]*+(?!\())+)")
 
 
 @dataclass
@@ -53,7 +53,7 @@ class Shape:
 def unknown_read(expression: str, shapes: Mapping[str, Shape]) -> str | None:
     """A comparison with a field that does not exist is false at every step, and so seems to hold."""
     for root, chain in _READ.findall(expression):
-        shape, path = shapes.get(root, shapes["state"]), root
+        shape, path = shapes["raw" if root.lower().endswith("raw") else "state"], root
         for key in chain.replace("?", "").split(".")[1 : _MAX_DEPTH + 1]:
             sized = shape.items or any(isinstance(value, str) for value in shape.values)
             if (key == "length" and sized) or len(shape.keys) == _MAX_KEYS:

@@ -18,6 +18,7 @@ from ibgamer.playtest.trying import Breach, Trial, try_invariants
 MAX_PROPOSALS = 12
 
 _KEYS = ("name", "always", "never", "eventually", "within", "when")
+_PRESENT = {"previous": "state", "previousRaw": "raw", "previousScore": "score"}
 _SHOWN_BREACHES = 2
 _BREACH_BUDGET = 6000
 
@@ -96,7 +97,9 @@ def _code(invariant: Invariant) -> str:
 
 
 def _names(invariant: Invariant) -> set[str]:
-    return set(re.findall(r"(?:(?<![.\w$])|(?<=\.\.\.))[\w$]+", _code(invariant)))
+    """What it reads, now or a step earlier."""
+    names = re.findall(r"(?:(?<![.\w$])|(?<=\.\.\.))[\w$]+", _code(invariant))
+    return {_PRESENT.get(name, name) for name in names}
 
 
 def _proposal(entry: dict[str, Any], others: Sequence[Invariant], evidence: Evidence) -> Proposal:
@@ -112,7 +115,7 @@ def _proposal(entry: dict[str, Any], others: Sequence[Invariant], evidence: Evid
         proposal.refusal = "another invariant has its name or its test"
     elif "memory" in names or ("raw" in names and not evidence.has_raw):
         proposal.refusal = "it reads `memory` or `raw`, on which it cannot be tried"
-    elif not names & {"state", "previous", "score", "raw"}:
+    elif not names & {"state", "score", "raw"}:
         proposal.refusal = "it reads nothing of the game"
     else:
         proposal.refusal = unknown_read(_code(invariant), evidence.shapes)

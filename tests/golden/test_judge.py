@@ -43,7 +43,7 @@ def test_only_invariants_that_were_really_tried_are_offered(games, home):
     reply = proposed(
         rising={"always": "state.tank.fuel <= previous.tank.fuel"},
         fuel={"never": "state.tank.fuel < 0"},
-        framed={"always": "raw.tank.fuel === state.tank.fuel"},
+        framed={"always": "previousRaw.tank.fuel === previous.tank.fuel"},
         typo={"never": "state.tank.fule < 0"},
         throws={"never": "state['pirate'].hull < 0"},
         broken={"never": "state.tank.fuel <"},
