@@ -16,6 +16,8 @@ from ibgamer.games.profile import Profile
 from ibgamer.games.record import Document
 from ibgamer.games.weights import Weights
 from ibgamer.play.replay_file import Replay
+from ibgamer.playtest.report import Report
+from ibgamer.playtest.rules import Rules
 
 DOCS = Path(__file__).parent.parent / "docs"
 COMMAND = "python scripts/generate_docs.py"
@@ -24,6 +26,8 @@ FORMATS: dict[str, type[Document]] = {
     "profile": Profile,
     "replay": Replay,
     "weights": Weights,
+    "playtest": Rules,
+    "playtest-report": Report,
 }
 
 _LEAD = f"""\
