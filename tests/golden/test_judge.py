@@ -52,7 +52,7 @@ def test_only_invariants_that_were_really_tried_are_offered(games, home):
         untimed={"eventually": "score > 1"},
         untested={"eventually": "score > 1", "within": 1, "when": "state.pirate"},
     )
-    with Answering(home, [reply, reply]) as trainer:
+    with Answering(home, [proposed(fuel={"never": "state.tank.fuel < 0"}), reply]) as trainer:
         advice = judge(game, JudgeOptions(), games.pool)
 
     for shown in (
