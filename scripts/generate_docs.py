@@ -15,6 +15,7 @@ from ibgamer.games.definition import Definition
 from ibgamer.games.profile import Profile
 from ibgamer.games.record import Document
 from ibgamer.games.weights import Weights
+from ibgamer.golden.cases import CaseFile
 from ibgamer.play.replay_file import Replay
 from ibgamer.playtest.report import Report
 from ibgamer.playtest.rules import Rules
@@ -26,6 +27,7 @@ FORMATS: dict[str, type[Document]] = {
     "profile": Profile,
     "replay": Replay,
     "weights": Weights,
+    "golden": CaseFile,
     "playtest": Rules,
     "playtest-report": Report,
 }
