@@ -1,6 +1,7 @@
 """Playtests, flags and golden cases."""
 
 import json
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -34,7 +35,8 @@ def test_a_finding_is_shown_replayed_and_seen_to_be_cured(ui, page):
     finding.get_by_role("button", name="Is it cured?").click()
     expect(finding).to_contain_text("Cured")
     finding.get_by_role("link", name="Open the replay").click()
-    expect(page.locator(".state > div", has_text="presses")).to_have_text("presses1")
+    expect(page.locator(".note.bad")).to_contain_text("no such item")
+    expect(page.locator(".decisions")).to_contain_text(re.compile(r"step (\d+) of \1\D"))
 
 
 def test_a_moment_is_flagged_and_decisions_become_cases(ui, page):
