@@ -8,7 +8,7 @@ from statistics import mean
 from ibgamer.games.record import plain_number
 from ibgamer.play.replay_file import Ended
 from ibgamer.playtest.cases import Case, claim, seconds
-from ibgamer.playtest.inspection import Bout, Played
+from ibgamer.playtest.inspection import Played
 from ibgamer.playtest.table import Looking, Table
 from ibgamer.playtest.testers import Tester
 
@@ -18,6 +18,7 @@ _SIGNIFICANCE = 0.01
 _MIN_QUICK_LOSSES = 3
 _QUICK_SHARE = 0.25
 _ESCAPES = 5
+_ABOUT_AS_LONG = 1.25
 
 
 @dataclass(frozen=True)
@@ -114,19 +115,23 @@ class Balance:
             return case
         if self._quick_losses >= max(_MIN_QUICK_LOSSES, _QUICK_SHARE * len(self._real)):
             detail = f"Real play lost {self._quick_losses} of {len(self._real)} games that soon."
-        elif self._is_inescapable(played.bout):
-            detail = "No other player lasts longer on this seed."
+        elif self._is_inescapable(played):
+            detail = "Every player loses that soon on this seed."
         else:
             return None
         self._settled.add("fast-loss")
         return replace(case, detail=f"{case.detail} {detail}")
 
-    def _is_inescapable(self, bout: Bout) -> bool:
+    def _is_inescapable(self, real: Played) -> bool:
+        """If real play outlasts the others by much, skill counts, and a better player might go on."""
+        bout = real.bout
         table, dice = self.table, random.Random(bout.seed)
         testers = [table.cast.idle(), *(table.cast.explorer(dice) for _ in range(_ESCAPES))]
         bouts = [replace(bout, tester=it, seconds=table.thresholds.min_loss_seconds) for it in testers]
         games = table.each(lambda lane, bout: table.play(lane, bout, Looking()), bouts)
-        return all(quick_loss(table, played) for played in games)
+        longest = max(played.result.totals.game_ms for played in games)
+        lost = all(quick_loss(table, played) for played in games)
+        return lost and real.result.totals.game_ms <= _ABOUT_AS_LONG * longest
 
 
 def quick_win(table: Table, played: Played) -> Case | None:

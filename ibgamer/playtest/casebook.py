@@ -102,6 +102,7 @@ class Casebook:
         self.listener(Status(f"confirming {claim.id}"))
         if claim.kind in DEATHS and not (case := self._pin_down(case)).played.result.death:
             return
+        first = case
         trails = [case.trail]
         if accepted is None and claim.kind not in _UNSHRINKABLE:
             trails.insert(0, self._shrunk(case))

@@ -121,7 +121,7 @@ class DeadActions:
         if uses < _MIN_USES:
             return None
         del self._witnesses[id]
-        played, twin = evidence[0]
+        played, twin = max(evidence, key=lambda pair: pair[0].result.totals.actions.get(id, 0))
         inputs = [Input.model_validate(item) for item in twin.result.inputs]
         found = claim("progress", "dead-action", id, f'The action "{id}" never does anything', twin=inputs)
         detail = (
