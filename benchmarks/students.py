@@ -1,11 +1,12 @@
 """A distillation from nothing, with its defaults, and the student beside its rules on unseen seeds."""
 
+import json
 import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 from benchmarks.speed import rate
 from benchmarks.subjects import built_in, print_table, sound
@@ -13,11 +14,13 @@ from ibgamer import settings
 from ibgamer.distill.evaluating import evaluate
 from ibgamer.distill.options import DistillOptions
 from ibgamer.distill.outcome import DistillReport
+from ibgamer.distill.teachers import spread
 from ibgamer.files import MEGABYTE
 from ibgamer.games.checkpoints import STUDENTS, Student, checkpoints
 from ibgamer.games.configs import find_config, live_floor_ms
 from ibgamer.games.game import Game
-from ibgamer.play.engines import RULES, Engine
+from ibgamer.games.rows import read_rows, rows_path
+from ibgamer.play.engines import RULES, Engine, Question
 from ibgamer.play.events import Event, Notice, ignore
 from ibgamer.play.player import Pacing, Player
 from ibgamer.play.pool import LocalPool
@@ -109,11 +112,29 @@ def mlp(games: Sequence[str]) -> None:
     _measure("mlp", games, ["Steps a second, student / rules"], speed)
 
 
+def answer_ms(game: Game) -> float:
+    """Laya alone, on distinct states, which its cache has not seen."""
+    profile = Player.of(game, RULES, game.active_version()).profile
+    decide, actions = LAYA.ready(game, profile).decide, {action.id: "" for action in profile.actions}
+    assert decide
+    rows = read_rows(rows_path(game, profile, rules=True), list(actions))
+    times = []
+    for state in spread(list(dict.fromkeys(row.state for row in rows)), 500):
+        question, began = Question(json.loads(state), actions, 0, 0, 0), time.perf_counter()
+        decide(question)
+        times.append(1000 * (time.perf_counter() - began))
+    return median(times)
+
+
 def laya(games: Sequence[str]) -> None:
     def times(pool: LocalPool, game: Game, ours: list[Result], rules: list[Result]) -> list[str]:
         ground = replace(ground_for(game, DistillOptions(), pool, ignore), lag_ms=None)
         median_ms = evaluate(ground, "laya", UNSEEN["laya"][:1]).student.median_ms
         live = play(pool, game, LAYA, UNSEEN["laya"], live=True) if game.id == LIVE_GAME else None
-        return [f"{median_ms:.1f} ms", f"{mean(live) / mean(ours):.1%}" if live else ""]
+        return [
+            f"{answer_ms(game):.1f} ms",
+            f"{median_ms:.1f} ms",
+            f"{mean(live) / mean(ours):.1%}" if live else "",
+        ]
 
-    _measure("laya", games, ["Median decision", "Live, of paused"], times)
+    _measure("laya", games, ["Median decision", "From frame to answer", "Live, of paused"], times)
