@@ -1,4 +1,4 @@
-"""Stacks from real Chromium, of a bundle that esbuild made. It has emoji and an `import()` ahead of the error."""
+"""Stacks from real Chromium, of an esbuild bundle that has emoji and an `import()` ahead of the error."""
 
 import base64
 import json
