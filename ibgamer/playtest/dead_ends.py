@@ -36,7 +36,7 @@ class Suspects:
     def among(self, games: Sequence[Played]) -> list[Played]:
         self._moving_parts = max([self._moving_parts, *(played.movement[0] for played in games)])
         sound = [played for played in games if _may_be_stuck(self.table, played)]
-        chosen = []
+        chosen: list[Played] = []
         for roles in (("real",), ("slips", "delay", "explorer")):
             ranked = sorted(
                 (it for it in sound if it.bout.tester.role in roles), key=lambda it: it.movement[1]
