@@ -35,6 +35,7 @@ class Question:
     seed: int
     step: int
     game_ms: int
+    score: float = 0
     lag_ms: tuple[int, int] | None = None
     """The simulated range, or twice what the extractor was told in a live game."""
     live: bool = False
