@@ -31,7 +31,7 @@ class Champion:
         if self.marks and not self._exam.is_better(marks, self.marks):
             return False
         ground, reference, lag = self._ground, self._exam.reference, self._ground.lag_ms
-        more = details | {"profileVersion": ground.profile.version, "at": timestamp()}
+        more: dict[str, Any] = details | {"profileVersion": ground.profile.version, "at": timestamp()}
         more |= {"lag": {"minMs": lag[0], "maxMs": lag[1]}} if lag else {}
         report = Report(
             rules=rules_hash(ground.profile),

@@ -29,8 +29,8 @@ def quantity(feature: Feature, table: Table) -> Floats:
 def _encode(feature: Feature, table: Table) -> Floats:
     if feature.edges:
         edges = np.array(feature.edges, np.float64)
-        shares = (quantity(feature, table)[:, None] - edges[:-1]) / np.diff(edges)
-        return np.nan_to_num(np.clip(shares, 0, 1), copy=False)
+        shares = (quantity(feature, table)[:, None] - edges[:-1]) / (edges[1:] - edges[:-1])
+        return np.minimum(np.fmax(shares, 0), 1)  # `fmax` also turns what is missing into 0.
     column = table.column(tuple(feature.path))
     if feature.values:
         places = {value: place for place, value in enumerate(feature.values)}
