@@ -18,6 +18,7 @@ def report(pool, tmp_path_factory):
     options = PlaytestOptions(
         seeds=[1],
         seconds=3,
+        first=True,
         players=["real", "idle"],
         url="index.html?bug=weak-gun",
         folder=tmp_path_factory.mktemp("playtest"),
