@@ -198,7 +198,7 @@ def test_arguments_run_only_pytest_and_start_keeps_the_dev_install(checkout: Che
     for _ in range(2):
         assert json.loads(checkout.run("test", "-k", "a or b").stdout) == ["-k", "a or b"]
         checkout.run("start")
-    assert checkout.calls() == ["pip .[dev]", "npm ci"]
+    assert checkout.calls() == ["pip .[dev,learn,gym,ray]", "npm ci"]
 
 
 def test_every_check_runs_after_one_fails(checkout: Checkout) -> None:

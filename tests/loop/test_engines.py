@@ -40,7 +40,9 @@ def test_the_same_policy_plays_the_same_game_from_python(games):
     engine = Engine("mine", lambda question: questions.append(question) or chase(question))
     ours, rules = games.play(game, engine=engine, seconds=3), games.play(game, seconds=3)
     assert ours.result.score > 5
-    assert (ours.result.digest, ours.trace) == (rules.result.digest, rules.trace)
+    assert ours.result.digest == rules.result.digest
+    untimed = [[seen.model_dump(exclude={"took_ms"}) for seen in each.trace] for each in (ours, rules)]
+    assert untimed[0] == untimed[1]
     assert [(question.step, question.game_ms) for question in questions[:3]] == [(0, 0), (1, 32), (2, 64)]
     assert questions[0].actions == {"stay": "stay", "back": "back", "on": "on"}
     assert "advice" not in questions[0].state
