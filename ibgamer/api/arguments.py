@@ -9,7 +9,7 @@ from typing import TypedDict
 from ibgamer.cluster.opening import open_pool
 from ibgamer.errors import BadInput
 from ibgamer.games.definition import MAX_GAME_SECONDS
-from ibgamer.games.record import MAX_SEED
+from ibgamer.games.record import MAX_LAG_MS, MAX_SEED, MAX_SEEDS
 from ibgamer.play.engines import Answer, Engine, Question
 from ibgamer.play.events import Listener, ignore
 from ibgamer.play.pool import LocalPool
@@ -18,9 +18,6 @@ from ibgamer.play.roster import find_engine
 GameName = str | Path
 Decider = Callable[[Question], str | Answer]
 Lag = int | tuple[int, int]
-
-_MAX_SEEDS = 100_000
-_MAX_LAG_MS = 2000
 
 
 class Running(TypedDict, total=False):
@@ -57,12 +54,12 @@ def engine_of(engine: str | Decider) -> Engine:
 def seeds_of(seeds: int | Iterable[int]) -> list[int]:
     try:
         listed = [
-            index(seed) for seed in islice(seeds if isinstance(seeds, Iterable) else [seeds], _MAX_SEEDS + 1)
+            index(seed) for seed in islice(seeds if isinstance(seeds, Iterable) else [seeds], MAX_SEEDS + 1)
         ]
     except TypeError:
         listed = [-1]
-    if len(listed) > _MAX_SEEDS or not all(0 <= seed <= MAX_SEED for seed in listed):
-        raise BadInput(f"Give up to {_MAX_SEEDS:,} seeds from 0 to {MAX_SEED}, such as range(1, 21).")
+    if len(listed) > MAX_SEEDS or not all(0 <= seed <= MAX_SEED for seed in listed):
+        raise BadInput(f"Give up to {MAX_SEEDS:,} seeds from 0 to {MAX_SEED}, such as range(1, 21).")
     return listed
 
 
@@ -76,6 +73,6 @@ def lag_of(lag_ms: Lag | None) -> tuple[int, int] | None:
     match (lag_ms, lag_ms) if isinstance(lag_ms, int) else lag_ms:
         case None:
             return None
-        case (int(low), int(high)) if 0 <= low <= high <= _MAX_LAG_MS:
+        case (int(low), int(high)) if 0 <= low <= high <= MAX_LAG_MS:
             return low, high
-    raise BadInput(f"lag_ms is {lag_ms}; give whole ms such as 45 or (45, 90), from 0 to {_MAX_LAG_MS}.")
+    raise BadInput(f"lag_ms is {lag_ms}; give whole ms such as 45 or (45, 90), from 0 to {MAX_LAG_MS}.")

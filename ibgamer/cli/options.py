@@ -13,10 +13,7 @@ from ibgamer import settings
 from ibgamer.errors import BadInput
 from ibgamer.games.definition import is_web_address
 from ibgamer.games.profile import Plan
-from ibgamer.games.record import MAX_SEED
-
-_MAX_SEEDS = 100_000
-_MAX_LAG_MS = 2000
+from ibgamer.games.record import MAX_LAG_MS, MAX_SEED, MAX_SEEDS
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A library id, or the path of a game folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
@@ -67,8 +64,8 @@ def parse_seeds(text: str) -> list[int]:
         if not part.strip():
             continue
         low, high = _range(part, MAX_SEED, f'--seeds is "{text[:80]}"; give seeds such as 1-20,33,')
-        if len(seeds) + high - low >= _MAX_SEEDS:
-            raise BadInput(f"--seeds names more than the limit of {_MAX_SEEDS:,} games.")
+        if len(seeds) + high - low >= MAX_SEEDS:
+            raise BadInput(f"--seeds names more than the limit of {MAX_SEEDS:,} games.")
         seeds += range(low, high + 1)
     return seeds
 
@@ -77,7 +74,7 @@ def parse_lag(text: str | None, flag: str = "--lag") -> tuple[int, int] | None:
     return (
         None
         if text is None
-        else _range(text, _MAX_LAG_MS, f'{flag} is "{text}"; give ms such as 45 or 45-90,')
+        else _range(text, MAX_LAG_MS, f'{flag} is "{text}"; give ms such as 45 or 45-90,')
     )
 
 

@@ -37,7 +37,7 @@ class LayaLearner:
         trained = folder / _TRAINABLE
         fitted = finetune.finetune(train, validation, data.actions, trained, recipe, start, on_progress)
         export(trained, folder / PLAYABLE, True, [each.state for each in train])
-        return Fit(fitted.accuracy, fitted.balanced, fitted.still_wrong)
+        return Fit(fitted.accuracy, fitted.balanced)
 
     def unrounded(self, data: Dataset, folder: Path) -> Path | None:
         if not (folder / "fp32").exists():

@@ -21,8 +21,6 @@ class Fit:
     """On the held-out games."""
     balanced: float
     """The mean of each action's accuracy."""
-    still_wrong: int
-    """Training states."""
 
 
 class Learner(Protocol):

@@ -55,11 +55,10 @@ class MlpLearner:
             network = _train(
                 inputs, torch.from_numpy(best), odds, self._steps(len(table), earlier), on_progress
             )
-            wrong = _wrong(network, inputs, torch.from_numpy(best))
         layers = [_rounded(layer) for layer in network if isinstance(layer, nn.Linear)]
         weights = Weights(actions=data.actions, features=features, layers=layers)
         write_json(folder / PLAYABLE / "weights.json", weights.to_json(), compact=True)
-        return Fit(*_accuracies(weights, data.validation or data.train), still_wrong=len(wrong))
+        return Fit(*_accuracies(weights, data.validation or data.train))
 
     def _steps(self, states: int, earlier: Path | None) -> int:
         epochs = (self._options.round_epochs if earlier else None) or self._options.epochs

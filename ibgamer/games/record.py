@@ -22,6 +22,8 @@ from pydantic_core import ErrorDetails
 from ibgamer.errors import BadInput, did_you_mean, nearest, warn
 from ibgamer.files import MAX_FILE_BYTES, read_json
 
+MAX_SEEDS = 100_000
+MAX_LAG_MS = 2000
 MAX_SEED = 2147483646
 _MAX_PROBLEMS = 5
 _PATTERN_WORDS: dict[str, str] = {}
