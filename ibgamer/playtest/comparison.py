@@ -7,7 +7,8 @@ from typing import Any
 from pydantic import Field
 
 from ibgamer.games.record import Document, Record
-from ibgamer.playtest.pairs import Change, mean_interval, of_means, of_shares
+from ibgamer.intervals import mean_interval
+from ibgamer.playtest.pairs import Change, of_means, of_shares
 from ibgamer.playtest.report import GameSummary
 
 SIMPLE = ("idle", "one-action")

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from statistics import fmean, stdev
+from statistics import fmean
 
 from pydantic import Field
 
 from ibgamer.games.record import Number, Record
+from ibgamer.intervals import mean_interval
 
 _NORMAL_975 = 1.959964
 
@@ -18,16 +19,6 @@ class Change(Record):
     interval: list[Number] | None = Field(None, description="Of the change. One pair gives none.")
     pairs: int
     clear: bool = Field(description="The interval leaves out 0.")
-
-
-def mean_interval(values: Sequence[float]) -> list[float] | None:
-    """Student's."""
-    from scipy.special import stdtrit  # Only here: it is slow to import.
-
-    if len(values) < 2:
-        return None
-    margin = float(stdtrit(len(values) - 1, 0.975)) * stdev(values) / math.sqrt(len(values))
-    return [fmean(values) - margin, fmean(values) + margin]
 
 
 def of_means(pairs: Sequence[tuple[float, float]]) -> Change | None:
@@ -43,9 +34,14 @@ def of_shares(pairs: Sequence[tuple[bool, bool]]) -> Change:
     return _change(pairs, [max(-1, middle - margin), min(1, middle + margin)] if pairs[1:] else None)
 
 
-def _change(pairs: Sequence[tuple[float, float]], interval: list[float] | None) -> Change:
+def _change(pairs: Sequence[tuple[float, float]], interval: Sequence[float] | None) -> Change:
     before, after = (fmean(side) for side in zip(*pairs, strict=True))
     clear = interval is not None and (interval[0] > 0 or interval[1] < 0)
     return Change(
-        before=before, after=after, change=after - before, interval=interval, pairs=len(pairs), clear=clear
+        before=before,
+        after=after,
+        change=after - before,
+        interval=list(interval) if interval else None,
+        pairs=len(pairs),
+        clear=clear,
     )

@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from statistics import fmean, stdev
+from statistics import fmean
 
 from ibgamer.games.profile import Profile
+from ibgamer.intervals import mean_interval
 from ibgamer.play.events import Status
 from ibgamer.train.arena import Arena, Sheet
 from ibgamer.train.seeds import Seeds
@@ -28,13 +29,8 @@ def no_worse(score: float, bar: float) -> bool:
 
 
 def interval(scores: list[float]) -> tuple[float, float] | None:
-    """Student's 95 % interval for the mean."""
-    from scipy.special import stdtrit  # Only here: it is slow to import.
-
-    if len(scores) < 2:
-        return None
-    margin = float(stdtrit(len(scores) - 1, 0.975)) * stdev(scores) / math.sqrt(len(scores))
-    return round(fmean(scores) - margin, 2), round(fmean(scores) + margin, 2)
+    bounds = mean_interval(scores)
+    return bounds and (round(bounds[0], 2), round(bounds[1], 2))
 
 
 def paired(candidate: Sheet, best: Sheet) -> list[tuple[float, float]]:
