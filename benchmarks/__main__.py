@@ -8,6 +8,7 @@ from benchmarks import (
     exactness,
     iteration,
     laya_shape,
+    library,
     plans,
     planted,
     soak,
@@ -18,6 +19,9 @@ from benchmarks import (
 from ibgamer.errors import IbgamerError
 
 BENCHMARKS = {
+    "library": library.scores,
+    "live": library.live,
+    "survival": library.survival,
     "speed": speed.main,
     "adapters": adapters.main,
     "startup": episodes.startup,

@@ -17,12 +17,12 @@ from ibgamer.distill.outcome import DistillReport
 from ibgamer.distill.teachers import spread
 from ibgamer.files import MEGABYTE
 from ibgamer.games.checkpoints import STUDENTS, Student, checkpoints
-from ibgamer.games.configs import find_config, live_floor_ms
 from ibgamer.games.game import Game
 from ibgamer.games.rows import read_rows, rows_path
 from ibgamer.play.engines import RULES, Engine, Question
 from ibgamer.play.events import Event, Notice, ignore
-from ibgamer.play.player import Pacing, Player
+from ibgamer.play.player import Player
+from ibgamer.play.playing import PlayOptions, choose_player
 from ibgamer.play.pool import LocalPool
 from ibgamer.play.result import Result
 from ibgamer.play.setup import Setup
@@ -63,12 +63,14 @@ def taught(id: str, options: DistillOptions) -> Taught:
 
 
 def play(
-    pool: LocalPool, game: Game, engine: Engine, seeds: Sequence[int], live: bool = False
+    pool: LocalPool,
+    game: Game,
+    engine: Engine,
+    seeds: Sequence[int],
+    live: bool = False,
+    seconds: float | None = None,
 ) -> list[Result]:
-    player = Player.of(game, engine, game.active_version())
-    if live:
-        floor = live_floor_ms(find_config(game, engine.name, True), player.profile)
-        player = replace(player, pacing=Pacing("live", (floor, floor)))
+    player = choose_player(game, PlayOptions(engine=engine, realtime=live, seconds=seconds))
     specs = [EpisodeSpec(Setup.of(game), player, seed) for seed in seeds]
     return sound(pool.run(specs, at_once=1 if live else None))
 
