@@ -18,7 +18,7 @@ from ibgamer.api.arguments import (
 from ibgamer.games.library import Library
 from ibgamer.play import checking, measuring, playing, replaying
 from ibgamer.play.replay_file import Replay
-from ibgamer.playtest.rechecking import Recheck, recheck
+from ibgamer.playtest.rechecking import Recheck, replay_or_recheck
 
 
 def play(
@@ -60,9 +60,7 @@ def replay(
         replaying.ReplayOptions(video=path_of(video), url=url),
     )
     with pool_for(running) as pool:
-        if video or not recorded.finding:
-            report = replaying.play_again(recorded, game, options, pool, listener_of(running))
-        return recheck(recorded, game, pool, url) if recorded.finding else report
+        return replay_or_recheck(recorded, game, options, pool, listener_of(running))
 
 
 def check(

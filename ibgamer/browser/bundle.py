@@ -15,7 +15,7 @@ _EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))",
 _BUILT_INS = """AbortController AnimationEvent AnimationPlaybackEvent Array Atomics Blob Boolean DOMException
 DOMRect DOMRectReadOnly Element Error Event EventTarget Int32Array JSON KeyboardEvent Map Math MessageEvent
 MessagePort MouseEvent Node Number Object PointerEvent Promise Proxy Range RangeError ReadableStream Reflect
-Set String Symbol Text TextDecoder TextEncoder Touch TouchEvent TransitionEvent TypeError URL Uint8Array
+Set String Symbol Text TextDecoder Touch TouchEvent TransitionEvent TypeError URL Uint8Array
 WeakMap WeakRef WeakSet"""
 
 

@@ -9,11 +9,10 @@ from ibgamer.cli.output import number, print_json, say
 from ibgamer.cli.progress import showing_progress
 from ibgamer.files import require_folder
 from ibgamer.games.library import Library
-from ibgamer.play.events import Status
 from ibgamer.play.pool import LocalPool
 from ibgamer.play.replay_file import Replay
-from ibgamer.play.replaying import ReplayOptions, ReplayReport, game_of, play_again
-from ibgamer.playtest.rechecking import Recheck, recheck
+from ibgamer.play.replaying import ReplayOptions, ReplayReport, game_of
+from ibgamer.playtest.rechecking import Recheck, replay_or_recheck
 
 
 def replay(
@@ -37,11 +36,7 @@ def replay(
     for picture in filter(None, (video, screenshot)):
         require_folder(picture.parent)
     with LocalPool(1, mirror, refresh) as pool, showing_progress(found.id) as listener:
-        if not recorded.finding or watch or headed or video or screenshot:
-            report = play_again(recorded, found, options, pool, listener)
-        if recorded.finding:
-            listener(Status(f"looking for {recorded.finding.id}"))
-            report = recheck(recorded, found, pool, options.url)
+        report = replay_or_recheck(recorded, found, options, pool, listener)
     written = {
         name: str(path)
         for name, path in (("video", video), ("screenshot", screenshot))

@@ -6,9 +6,10 @@ from typing import Any
 from ibgamer.browser.lanes import Lane
 from ibgamer.errors import BadInput
 from ibgamer.games.game import Game
+from ibgamer.play.events import Listener, Status
 from ibgamer.play.pool import LocalPool, Unplayable
 from ibgamer.play.replay_file import Claim, Replay
-from ibgamer.play.replaying import ReplayReport, difference
+from ibgamer.play.replaying import ReplayOptions, ReplayReport, difference, play_again
 from ibgamer.play.roster import find_engine
 from ibgamer.play.setup import Setup
 from ibgamer.playtest.balance import Outcome, quick_loss, quick_win
@@ -111,3 +112,15 @@ def recheck(replay: Replay, game: Game, pool: LocalPool, url: str | None = None)
         [(case, _)] = table.each(look, [trail.longer(_AFTERMATH_MS, table.cast.idle_player.tick_ms)])
     parted = difference(replay, setup, replace(result, error=None) if result.death else result)
     return Recheck(replay, result, parted, claim, case is not None)
+
+
+def replay_or_recheck(
+    replay: Replay, game: Game, options: ReplayOptions, pool: LocalPool, listener: Listener
+) -> ReplayReport | Recheck:
+    """A finding's replay is also played plainly, if somebody wants to see it."""
+    if not replay.finding:
+        return play_again(replay, game, options, pool, listener)
+    if options.watch or options.headed or options.video or options.screenshot:
+        play_again(replay, game, options, pool, listener)
+    listener(Status(f"looking for {replay.finding.id}"))
+    return recheck(replay, game, pool, options.url)
