@@ -97,6 +97,10 @@ class Lanes:
         """Has the thread that called `run` make this call."""
         self._calls.put(call)
 
+    def soon(self, call: Callable[[T], object], argument: T) -> None:
+        """Has the browsers' thread make this call."""
+        self._loop.call_soon_threadsafe(call, argument)
+
     async def playwright(self) -> Playwright:
         self._playwright = self._playwright or asyncio.create_task(async_playwright().start())
         return await asyncio.shield(self._playwright)

@@ -5,13 +5,16 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from playwright.async_api import Error, Frame
 from pydantic import BaseModel, ValidationError
 
 from ibgamer.browser.frames import child_frame, load_problem, show
 from ibgamer.browser.hands import Hands, Stroke
+from ibgamer.browser.line import Line
 from ibgamer.browser.notes import Note
+from ibgamer.browser.site import is_loopback
 from ibgamer.browser.spec import FRAME_MS
 from ibgamer.browser.tab import Tab
 from ibgamer.browser.traffic import SANDBOX_PATH
@@ -21,6 +24,10 @@ from ibgamer.errors import EpisodeFailed
 _FRAME_WAIT_MS = 30000
 _FRAME_POLL_MS = 10 * FRAME_MS
 _MAX_NAVIGATIONS_AT_ONCE = 20
+_REPLACED = (
+    "The game's document was replaced in a way that cannot be followed, such as its frame being "
+    "removed or going back in history. Point `url` at the page that holds the game itself."
+)
 
 
 class DrawingNeeded(Exception):
@@ -49,7 +56,7 @@ class _Reply(BaseModel):
 
 
 class Stage:
-    def __init__(self, tab: Tab, sandbox: SandboxSpec | None = None) -> None:
+    def __init__(self, tab: Tab, sandbox: SandboxSpec | None = None, line: Line | None = None) -> None:
         self.tab = tab
         self.frame: Frame = tab.page.main_frame
         self.time: float = FRAME_MS
@@ -59,6 +66,7 @@ class Stage:
         self.carried: Any = None
         """What the tick loop of the last document left for the next."""
         self._sandbox = sandbox
+        self._line = line
         self._hands = Hands(tab.session)
         self._holds_game = True
         self._leaving_for: str | None = None
@@ -66,10 +74,8 @@ class Stage:
     async def call(self, method: str, *arguments: object) -> Any:
         request = json.dumps([method, *arguments])
         try:
-            evaluating = self.frame.evaluate(
-                "request => window.__ibgamerRuntime.driver.call(request)", request
-            )
-            reply = _Reply.model_validate(json.loads(await self.tab.guard(self.frame, evaluating)))
+            asking = self._ask(request, often=method == "run")
+            reply = _Reply.model_validate(json.loads(await self.tab.guard(self.frame, asking)))
         except Error as error:
             raise EpisodeFailed(_lost_page(error)) from None
         except (ValidationError, ValueError, TypeError, RecursionError):
@@ -86,6 +92,16 @@ class Stage:
         self._leaving_for = reply.halted.url if reply.halted else None
         return reply.value
 
+    async def _ask(self, request: str, often: bool) -> Any:
+        if not (often and self._line and self._line.is_open):
+            return await self.frame.evaluate(
+                "request => window.__ibgamerRuntime.driver.call(request)", request
+            )
+        if (reply := await self._line.ask(request)) is None:
+            await self.frame.evaluate("0")  # After a crash, this says so.
+            raise EpisodeFailed(_REPLACED)
+        return reply
+
     async def attach(self, *, holds_game: bool = True) -> None:
         """Takes charge of the frame's document, and of each that it leads to at once."""
         self._holds_game = holds_game
@@ -96,6 +112,12 @@ class Stage:
         sandbox = self._sandbox if self._holds_game else None
         options = sandbox and {"path": SANDBOX_PATH, "limitMs": sandbox.limit_ms, "spin": sandbox.spin}
         await self.call("attach", {"style": self.tab.spec.style, "sandbox": options})
+        if self._line:
+            self._line.hang_up()
+            # A page from the web is allowed no socket to this machine.
+            hosts = (self.tab.spec.site.host, urlsplit(self.frame.url).hostname or "")
+            if self._holds_game and all(map(is_loopback, hosts)):
+                await self.call("openLine", self._line.url)
 
     async def enter_frames(self, selectors: Sequence[str]) -> None:
         """Moves into nested iframes, passing the outer page's time until each is there."""
@@ -163,8 +185,5 @@ class Stage:
 
 def _lost_page(error: Error) -> str:
     if "destroyed" in error.message or "detached" in error.message:
-        return (
-            "The game's document was replaced in a way that cannot be followed, such as its frame being "
-            "removed or going back in history. Point `url` at the page that holds the game itself."
-        )
+        return _REPLACED
     return f"The page cannot be driven: {error.message.splitlines()[0][:300]}"

@@ -1,5 +1,6 @@
 """An episode turned inside out: the caller gives each action, and the game waits in between."""
 
+import asyncio
 import json
 import queue
 from concurrent.futures import Future
@@ -8,7 +9,7 @@ from typing import Any
 
 from ibgamer.errors import EpisodeFailed
 from ibgamer.play.engines import Question
-from ibgamer.play.events import Event, Phase, Traced
+from ibgamer.play.events import Event, Phase
 from ibgamer.play.player import Player
 from ibgamer.play.pool import LocalPool
 from ibgamer.play.result import Result
@@ -28,32 +29,32 @@ class Stepper:
     def __init__(self, pool: LocalPool, setup: Setup, player: Player, seed: int, draw: bool) -> None:
         self._pool = pool
         self._moments: queue.SimpleQueue[Moment | Future[Result]] = queue.SimpleQueue()
-        self._actions: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._actions: asyncio.Queue[str] = asyncio.Queue()
         self._taken: list[str] = []
         self._asked = 0
-        self._last_state = "null"
+        self._last_state: Any = None
         self._abandoned = False
         self._any_action = player.profile.actions[0].id
-        player = replace(player, engine=replace(player.engine, decide=self._decide))
-        spec = EpisodeSpec(
-            setup, player, seed, trace=True, trace_raw=False, end_screen=draw, until=lambda _: self._abandoned
-        )
+        player = replace(player, engine=replace(player.engine, awaited=self._decide))
+        spec = EpisodeSpec(setup, player, seed, end_screen=draw, until=lambda _: self._abandoned)
         self._episode = pool.episode(0, spec, self._hear)
         self._playing = pool.start(self._episode)
         self._playing.add_done_callback(self._moments.put)
 
     def step(self, action: str) -> Moment:
-        self._actions.put(action)
+        self._give(action)
         return self.next()
 
     def next(self) -> Moment:
         moment = self._moments.get()
         if isinstance(moment, Moment):
+            self._last_state = moment.state
             return moment
         result = moment.result()
         if result.error:
             raise EpisodeFailed(f"Seed {result.seed} ended in an error. {result.error}")
-        return Moment(json.loads(self._last_state), result.score, result.totals.game_ms, result.ended)
+        state = self._last_state if result.last_state == "null" else json.loads(result.last_state)
+        return Moment(state, result.score, result.totals.game_ms, result.ended)
 
     def picture(self) -> bytes:
         """A PNG of the moment that was last given."""
@@ -64,19 +65,20 @@ class Stepper:
 
     def abandon(self) -> None:
         self._abandoned = True
-        self._actions.put(self._any_action)
+        self._give(self._any_action)
         self._playing.exception()
 
-    def _decide(self, question: Question) -> str:
+    def _give(self, action: str) -> None:
+        self._pool.lanes.soon(self._actions.put_nowait, action)
+
+    async def _decide(self, question: Question) -> str:
         # A game that turns out to need its drawing begins again, and is given the same actions.
         if self._asked == len(self._taken):
             self._moments.put(Moment(question.state, question.score, question.game_ms))
-            self._taken.append(self._actions.get())
+            self._taken.append(await self._actions.get())
         self._asked += 1
         return self._taken[self._asked - 1]
 
     def _hear(self, event: Event) -> None:
-        if isinstance(event, Traced):
-            self._last_state = event.observations[-1].state or self._last_state
-        elif isinstance(event, Phase) and event.name == "opening":
+        if isinstance(event, Phase) and event.name == "opening":
             self._asked = 0

@@ -94,7 +94,7 @@ class Asker:
             return None
         for _ in range(_ANSWER_ATTEMPTS):
             try:
-                answers = [self._checked(answer) for answer in await on_thread(self._consult, question)]
+                answers = [self._checked(answer) for answer in await self._answers(question)]
                 if len(answers) != max(1, len(question.slots_ms)):
                     raise WrongAnswer(f"it gave {len(answers)} answers for {len(question.slots_ms)} slots")
             except WrongAnswer as wrong:
@@ -108,6 +108,10 @@ class Asker:
                 return answers
         self._notes.add(Note(kind="engine-error", detail=problem))
         return None
+
+    async def _answers(self, question: Question) -> Sequence[str | Answer]:
+        awaited = self._player.engine.awaited
+        return [await awaited(question)] if awaited else await on_thread(self._consult, question)
 
     def _consult(self, question: Question) -> Sequence[str | Answer]:
         engine = self._player.engine

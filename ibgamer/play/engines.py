@@ -1,6 +1,6 @@
 """What picks the action. The quick engines run inside the page's sandbox; any other answers from Python."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -71,6 +71,8 @@ class Engine:
     """For an engine that differs by version: gives the one that plays it, or raises why none can."""
     plan: Callable[[Question], Sequence[str | Answer]] | None = None
     """Answers all the slots of a plan at once. Without it, `decide` is asked about each."""
+    awaited: Callable[[Question], Awaitable[str]] | None = None
+    """Takes the place of `decide`, on the browsers' own thread, for an agent that is asked at every step."""
 
     def ready(self, game: Game, profile: Profile) -> "Engine":
         return self.load(game, profile) if self.load else self

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from ibgamer import settings
 from ibgamer.browser.lanes import Lane
+from ibgamer.browser.line import Line
 from ibgamer.browser.spec import Skipping
 from ibgamer.browser.stage import DrawingNeeded, SandboxSpec, Stage
 from ibgamer.browser.tab import Tab, Unreachable
@@ -67,9 +68,11 @@ class Episode:
         spec = self._spec
         began = time.perf_counter()
         self._tell(Phase(self._index, "opening"))
-        async with Tab.open(lane, spec.page(skipping)) as tab:
+        lockstep = isinstance(spec.player, Player) and spec.player.engine.awaited
+        lining = Line() if lockstep else contextlib.nullcontext()
+        async with Tab.open(lane, spec.page(skipping)) as tab, lining as line:
             self.tab = tab
-            stage = Stage(tab, sandbox_spec(spin) if isinstance(spec.player, Player) else None)
+            stage = Stage(tab, sandbox_spec(spin) if isinstance(spec.player, Player) else None, line)
             try:
                 starting = spec.setup.start(stage, lambda name: self._tell(Phase(self._index, name)))
                 await unless(spec.remote, lambda remote: remote.stopped, starting)

@@ -41,6 +41,8 @@ class Result:
     """A hash of each download, by address."""
     scripts: dict[str, str] = field(default_factory=dict)
     """A hash of each script that had loaded when play began."""
+    last_state: str = "null"
+    """As JSON, if the engine is one that is shown states."""
     end_screen: bytes | None = None
     """A PNG, if it was asked for."""
 
@@ -66,7 +68,7 @@ class Result:
             self._absorb(batch)
 
     def _absorb(self, batch: Batch) -> None:
-        self.totals = batch.totals
+        self.totals, self.last_state = batch.totals, batch.state
         self.marks += batch.marks
         for ms, count in batch.observed:
             if self.observed and self.observed[-1][0] == ms:

@@ -1,6 +1,7 @@
 // The calls that Python makes on the document that it drives.
 import { FRAME_MS } from "./clock/clock.js";
 import { Verbs } from "./input/verbs.js";
+import { openLine } from "./line.js";
 import { Loop, startingPosition } from "./loop/loop.js";
 import { Player } from "./loop/player.js";
 import { compileExpression, Reader } from "./loop/reader.js";
@@ -79,6 +80,11 @@ export class Driver {
     if (sandbox) this.#sandbox ??= new Sandbox(sandbox);
     if (style)
       document.documentElement.append(Object.assign(document.createElement("style"), { textContent: style }));
+  }
+
+  /** @param {string} url */
+  openLine(url) {
+    return openLine(url, (request) => this.call(request));
   }
 
   /** The driver's sign that downloads are still arriving. */

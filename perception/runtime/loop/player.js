@@ -92,10 +92,11 @@ export class Player {
     if (!error && outcome.errors?.[0][0] !== "extractor" && (!this.#planner || outcome.due)) state.states++;
     if (outcome.reading) readScore({ over: outcome.reading.over, score: outcome.reading.score }, seen);
 
-    if (maxScore !== null && seen.score >= maxScore) return { need: "end", ended: "won" };
-    if (seen.over) return { need: "end", ended: "game-over" };
+    const end = { need: "end", state: outcome.state };
+    if (maxScore !== null && seen.score >= maxScore) return { ...end, ended: "won" };
+    if (seen.over) return { ...end, ended: "game-over" };
     if (led) return this.#lead?.follow(seen, position);
-    if (nowMs >= budgetMs) return { need: "end", ended: "time-up" };
+    if (nowMs >= budgetMs) return { ...end, ended: "time-up" };
     if (!seen.waiting) state.resumes = 0;
     if (outcome.due) state.repeats = outcome.unchanged && state.action >= 0 ? state.repeats + 1 : 0;
     if (resumes) {
