@@ -20,6 +20,7 @@ from ibgamer.playtest.schedule import Schedule
 from ibgamer.playtest.table import Looking, Table
 
 _PLAY_SHARE = 0.85
+_RARE_ACTIONS_FROM = 0.4
 
 
 @dataclass
@@ -59,6 +60,12 @@ class Campaign:
     def _has_enough(self) -> bool:
         return self.first and bool(self.casebook.open)
 
+    @property
+    def _is_late(self) -> bool:
+        """Trying an action takes many games, which the last part of a budget has no room for."""
+        budget = self.budget_seconds
+        return bool(budget and time.monotonic() - self.casebook.began > _RARE_ACTIONS_FROM * budget)
+
     def _round(self, bouts: Sequence[Bout]) -> None:
         is_first = not self.ledger.games
         done: dict[int, Played] = {}
@@ -83,7 +90,7 @@ class Campaign:
             lambda: cases,
             lambda: self.schedule.balance.judge(paired),
             lambda: self._dead_ends(self._suspects.among(games)),
-            lambda: self._dead_actions.judge(finally_=False),
+            lambda: self._dead_actions.judge(rare_too=self._is_late),
         ):
             self.casebook.file(oracle(), only_one=self.first)
             if self._has_enough or self.table.stop.is_set():
@@ -121,7 +128,7 @@ class Campaign:
         if not self._has_enough:
             self.casebook.file(self._dead_ends(self._unexamined), only_one=self.first)
         if not self._has_enough:
-            self.casebook.file(self._dead_actions.judge(finally_=True), only_one=self.first)
+            self.casebook.file(self._dead_actions.judge(rare_too=True), only_one=self.first)
         self._concluded = True
 
     @property

@@ -95,12 +95,12 @@ class DeadActions:
                 elif self._idle.get(played.bout.seed, digest) != digest:
                     del self._witnesses[id]
 
-    def judge(self, *, finally_: bool) -> list[Case]:
-        """Until the last call, only actions that real play uses: the others may yet find their moment."""
+    def judge(self, *, rare_too: bool) -> list[Case]:
+        """At first only actions that real play uses: the others may yet find their moment."""
         ready = [
             id
             for id, games in self._witnesses.items()
-            if games and (finally_ or games[0].bout.tester.role == "real")
+            if games and (rare_too or games[0].bout.tester.role == "real")
         ]
         return list(filter(None, self._table.each(self._try, ready)))
 
