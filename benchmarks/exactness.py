@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from benchmarks.episodes import cpu_load
-from benchmarks.subjects import GAMES, find, print_table
+from benchmarks.subjects import GAMES, PUBLISHED, find, print_table
 from ibgamer.play.checking import CheckOptions, check
 from ibgamer.play.engines import IDLE
 from ibgamer.play.pool import LocalPool
@@ -40,7 +40,7 @@ def _row(pool: LocalPool, id: str) -> list[str]:
 
 
 def main(games: Sequence[str]) -> None:
-    ids = games or ["dino", *sorted(path.parent.name for path in GAMES.glob("*/game.json"))]
+    ids = games or sorted({*PUBLISHED, *(path.parent.name for path in GAMES.glob("*/game.json"))})
     with LocalPool() as pool:
         headings = [
             "Game",

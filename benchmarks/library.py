@@ -1,23 +1,22 @@
 """The library's real games beside the scores that IronBee Gamer publishes; live; and over long games."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass
 from statistics import fmean
 
 from benchmarks.speed import rate
 from benchmarks.students import mean, play
-from benchmarks.subjects import built_in, print_table
-from ibgamer.files import read_json
+from benchmarks.subjects import PUBLISHED, built_in, print_table
 from ibgamer.games.checkpoints import find_checkpoint
 from ibgamer.games.configs import find_config
+from ibgamer.games.game import Game
 from ibgamer.intervals import mean_interval
-from ibgamer.play.engines import RANDOM, RULES
+from ibgamer.play.engines import RANDOM, RULES, Engine
 from ibgamer.play.pool import LocalPool
 from ibgamer.play.result import Result
 from ibgamer.play.students import MLP
 from ibgamer.train.history import History
 
-PUBLISHED: dict[str, list[float]] = read_json(Path(__file__).with_name("published.json"))
 PUBLISHED_SEEDS = (1001, 2002, 3003)
 FRESH_SEEDS = range(700_001, 700_031)
 LONG_SECONDS = 600
@@ -28,29 +27,40 @@ def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 200 else f"{value:.1f}".removesuffix(".0")
 
 
-def _cells(results: Sequence[Result]) -> list[str]:
-    """The mean on the published seeds, and that on the fresh ones with its interval."""
-    same, fresh = results[: len(PUBLISHED_SEEDS)], results[len(PUBLISHED_SEEDS) :]
-    _, high = mean_interval([result.score for result in fresh]) or (0, mean(fresh))
-    return [_number(mean(same)), f"{_number(mean(fresh))} ± {_number(high - mean(fresh))}"]
+@dataclass(frozen=True)
+class _Played:
+    same: list[Result]
+    fresh: list[Result]
+
+    @classmethod
+    def of(cls, pool: LocalPool, game: Game, engine: Engine) -> "_Played":
+        """Stops at one fresh seed if it and the published ones all give the very same game."""
+        *same, first = results = play(pool, game, engine, [*PUBLISHED_SEEDS, FRESH_SEEDS[0]])
+        varies = len({result.digest for result in results}) > 1
+        return cls(same, [first, *(play(pool, game, engine, FRESH_SEEDS[1:]) if varies else [])])
+
+    def cells(self) -> list[str]:
+        fresh, interval = mean(self.fresh), mean_interval([result.score for result in self.fresh])
+        spread = f"± {_number(interval[1] - fresh)}" if interval else "(one game)"
+        return [_number(mean(self.same)), f"{_number(fresh)} {spread}"]
 
 
 def scores(games: Sequence[str]) -> None:
     def row(id: str) -> list[str]:
-        game, seeds = built_in(id), [*PUBLISHED_SEEDS, *FRESH_SEEDS]
+        game = built_in(id)
         taught = find_checkpoint(game, game.profile(game.active_version() or 1), "mlp")
         with LocalPool() as pool:
-            random, rules = (play(pool, game, engine, seeds) for engine in (RANDOM, RULES))
-            student = play(pool, game, MLP, seeds) if taught else None
+            random, rules = (_Played.of(pool, game, engine) for engine in (RANDOM, RULES))
+            student = _Played.of(pool, game, MLP) if taught else None
         history, published = History.of(game), fmean(PUBLISHED[id])
         return [
             id,
-            *_cells(random),
+            *random.cells(),
             _number(published),
-            *_cells(rules),
-            f"{mean(rules[len(PUBLISHED_SEEDS) :]) / published:.1%}",
-            *(_cells(student) if student else ["none", "none"]),
-            f"{rate(rules):,.0f}",
+            *rules.cells(),
+            f"{mean(rules.fresh) / published:.1%}",
+            *(student.cells() if student else ["none", "none"]),
+            f"{rate(rules.same + rules.fresh):,.0f}",
             str(history.reader_calls + sum(attempt.calls for attempt in history.attempts)),
         ]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ibgamer.errors import CannotRun
+from ibgamer.files import read_json
 from ibgamer.games.definition import Perception
 from ibgamer.games.game import Game
 from ibgamer.games.inputs import Action
@@ -17,6 +18,8 @@ from ibgamer.play.result import Result
 from ibgamer.play.setup import Setup
 
 GAMES = Path(__file__).parent / "games"
+PUBLISHED: dict[str, list[float]] = read_json(Path(__file__).with_name("published.json"))
+"""IronBee Gamer's scores, for each real game of the library."""
 TICK_MS = 32
 STEPS_AN_ACTION = 4
 
@@ -27,7 +30,7 @@ def built_in(id: str) -> Game:
 
 
 def find(id: str) -> Game:
-    """A definition of our own comes first, so that training the library's changes no figure."""
+    """A definition here comes first, so that what `add` writes for the library changes no figure."""
     return Library().find(GAMES / id) if (GAMES / id).is_dir() else built_in(id)
 
 
