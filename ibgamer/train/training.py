@@ -140,13 +140,15 @@ def _train(coach: Coach, options: TrainOptions, report: TrainReport) -> None:
     began_with, rehearser = standing.best, Rehearser(game, coach.pool.lanes)
     if options.check and began_with.teacher:
         report.checks.append(diagnose(standing, rehearser, options.live_games))
-    report.stopped_because = _iterate(coach, standing, options, report)
+    report.stopped_because = _iterate(coach, standing, rehearser, options, report)
     if report.checks and standing.best is not began_with:
         report.checks.append(diagnose(standing, rehearser, options.live_games))
     report.best, report.results = standing.best.version, standing.report_fresh_seeds()
 
 
-def _iterate(coach: Coach, standing: Standing, options: TrainOptions, report: TrainReport) -> str:
+def _iterate(
+    coach: Coach, standing: Standing, rehearser: Rehearser, options: TrainOptions, report: TrainReport
+) -> str:
     """Gives the reason why it stopped."""
     budgets = coach.game.definition.budgets
     usual_cap = _DEFAULT_LENGTHENING * (budgets.train_seconds or budgets.game_seconds)
@@ -154,7 +156,7 @@ def _iterate(coach: Coach, standing: Standing, options: TrainOptions, report: Tr
     findings = report.checks[0].findings if report.checks else list(options.findings)
     for _ in range(options.iterations):
         coach.listener(Status(f"measuring v{standing.best.version}"))
-        if standing.at_ceiling:
+        if _is_finished(standing, rehearser):
             break
         standing.lengthen(options.max_seconds or options.contest.seconds or usual_cap)
         try:
@@ -172,7 +174,11 @@ def _iterate(coach: Coach, standing: Standing, options: TrainOptions, report: Tr
             return f"{_MISSES} candidates in a row were rejected"
         if attempt.reason == UNCHANGED:
             return UNCHANGED
-    return "it reaches score.max" if standing.at_ceiling else "its iterations are done"
+    return "it reaches score.max" if _is_finished(standing, rehearser) else "its iterations are done"
+
+
+def _is_finished(standing: Standing, rehearser: Rehearser) -> bool:
+    return standing.at_ceiling and not rehearser.failed_cases(standing.best)
 
 
 def _check_only(

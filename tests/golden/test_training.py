@@ -4,7 +4,7 @@ from ibgamer.errors import BadInput
 from ibgamer.golden.saving import save_decision
 from ibgamer.golden.suites import suites_of
 from ibgamer.train.regression import Rehearser
-from tests.train.support import PERFECT, catch, reply, trained
+from tests.train.support import PERFECT, SCORE, catch, reply, trained
 
 # The game has no lane 7, so only a case can tell these two teachers apart.
 CASES = "cases:\n  - name: off the board\n    input: {coin: 7}\n    expect: {action: two}\n"
@@ -27,6 +27,14 @@ def test_a_candidate_must_pass_the_cases_and_may_tie_by_mending_one(games):
     assert '"state":{"coin":7}' in trainer.prompts[0]
     assert [prompt.count(failure) for prompt in trainer.prompts] == [1, 2]
     assert (report.best, game.profile(2).teacher) == (2, MINDFUL)
+
+
+def test_training_goes_on_at_the_top_score_until_the_cases_pass(games):
+    game = with_cases(
+        catch(games, CARELESS, score={"label": "coins", "expression": SCORE, "max": 20}, **FEW_SEEDS)
+    )
+    report, _ = trained(games, game, [reply(MINDFUL)], iterations=3)
+    assert (report.best, report.calls, report.stopped_because) == (2, 1, "it reaches score.max")
 
 
 def test_tuning_keeps_the_cases_that_pass_and_need_not_mend_the_others(games):
