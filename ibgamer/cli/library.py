@@ -115,7 +115,7 @@ def remove(
     """Move your own files of a game to the trash folder. A built-in game goes back to how it came."""
     found = Library().find(game)
     place = Library().remove(found)
-    built_in = found.id in Library().ids()
+    built_in = Library().ships(found.id)
     if as_json:
         return print_json({"game": found.id, "movedTo": str(place), "builtIn": built_in})
     return say(f"Moved your files of {found.id} to {place}." + " The built-in game stays." * built_in)

@@ -53,6 +53,10 @@ class Library:
         hint = did_you_mean(str(reference), self.ids()) or " `ibgamer library list` shows the games."
         raise BadInput(f'There is no game or game folder named "{reference}".{hint}')
 
+    def ships(self, id: str) -> bool:
+        """Whether a game of this id is built in, even one that a pulled game hides."""
+        return (self.built_in / id / "game.json").is_file()
+
     def remove(self, game: Game) -> Path:
         """Moves the user's files of a game to the trash folder, and gives their new place."""
         if not game.in_library:

@@ -4,6 +4,7 @@ from ibgamer.games.checkpoints import STUDENTS, find_checkpoint
 from ibgamer.games.configs import offered_configs
 from ibgamer.games.definition import is_web_address
 from ibgamer.games.game import Game
+from ibgamer.games.library import Library
 from ibgamer.games.summary import details, summary
 from ibgamer.play.roster import readiness
 from ibgamer.server.wire import Json
@@ -49,6 +50,7 @@ def overview(game: Game) -> Json:
         "students": {
             name: found.report.to_json() | {"bytes": found.bytes} for name, found in students.items()
         },
+        "builtIn": Library().ships(game.id),
         "canTune": can_tune(game, Contest()),
         "checklist": {
             "added": True,

@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from ibgamer.games.library import STANDS_ALONE
 from tests.ui.support import WAITS, button
 
 MARKUP = "<script>alert(1)</script>"
@@ -44,6 +45,19 @@ def test_versions_are_compared_and_activated_from_the_library_by_keyboard(ui, pa
     expect(button(page, "Activate v2")).to_be_visible()
     assert ui.call("GET", f"/games/{game}")["activeVersion"] == 1
     assert page.evaluate("document.documentElement.scrollWidth") == 1280
+
+
+def test_a_game_goes_to_the_trash_and_uncovers_the_built_in_one_that_it_hid(ui, page):
+    own, pulled = ui.add(), ui.add(id="dino", files={STANDS_ALONE: ""})
+    (ui.home / "library" / pulled).rename(ui.home / "library/dino")
+    for game, label in ((own, "Remove this game…"), ("dino", "Reset to the built-in game…")):
+        page.goto(f"/#/games/{game}/train")
+        button(page, label).click()
+        button(page, "Move to the trash").click()
+        expect(page).to_have_url(f"{ui.url}/#/")
+        assert list(ui.home.glob(f"trash/*/{game}/profiles/v1.json"))
+    assert ui.http.get(f"/api/games/{own}").is_client_error
+    assert ui.call("GET", "/games/dino")["source"] == "built-in"
 
 
 def test_a_job_survives_a_reload_and_can_be_stopped(ui, page):

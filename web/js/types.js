@@ -84,6 +84,7 @@
  * @property {{engine: string, live: boolean, version: number | null}[]} clocks
  * @property {Record<string, Record<string, string | null>>} obstacles by version, then by engine
  * @property {Record<string, {student?: Scores, reference?: Scores, bytes: number}>} students
+ * @property {boolean} builtIn
  * @property {boolean} canTune
  * @property {Record<"added" | "trained" | "taught" | "playable", boolean>} checklist
  * @typedef {Card & Extras} Game

@@ -38,7 +38,7 @@ def show_game(game: TheGame) -> Json:
 def remove_game(game: TheGame, studio: TheStudio) -> Json:
     """As `ibgamer library remove`: your files of the game go to the trash folder."""
     studio.jobs.require_free(Job("train", game.id))
-    return {"game": game.id, "movedTo": str(Library().remove(game)), "builtIn": game.built_in is not None}
+    return {"game": game.id, "movedTo": str(Library().remove(game)), "builtIn": Library().ships(game.id)}
 
 
 @router.get("/games/{game}/thumbnail", response_class=FileResponse)

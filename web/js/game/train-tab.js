@@ -103,7 +103,7 @@ function teaching(place) {
 
 /** @param {Place} place */
 function removing({ game }) {
-  const builtIn = game.source.includes("built-in");
+  const { builtIn } = game;
   const what = builtIn ? "Your versions and students move" : "Its folder moves";
   const confirm = () =>
     openDialog(builtIn ? `Reset ${game.name}?` : `Remove ${game.name}?`, (close) => {
