@@ -11,7 +11,7 @@ from ibgamer.browser.response import Unavailable
 from ibgamer.browser.spec import Skipping
 from ibgamer.cluster.crew import Crew
 from ibgamer.cluster.messages import Need, News, Reply
-from ibgamer.errors import BadInput, CannotRun, EpisodeFailed
+from ibgamer.errors import CannotRun, EpisodeFailed
 from ibgamer.play.asking import on_thread
 from ibgamer.play.engines import WrongAnswer
 from ibgamer.play.episode import Episode
@@ -88,9 +88,5 @@ class ClusterEpisode(Episode):
         if need.name == "remote":
             return await lane.web.remote(*need.arguments)
         assert isinstance(player, Player)
-        try:
+        with player.engine.blamed():
             return await on_thread(getattr(player.engine, need.name), *need.arguments)
-        except (BadInput, CannotRun, EpisodeFailed, WrongAnswer):
-            raise
-        except Exception as error:
-            raise EpisodeFailed(f"The engine {player.engine.name} failed: {error!r}") from error

@@ -10,7 +10,6 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from ibgamer.browser.notes import Note, Notes
-from ibgamer.errors import EpisodeFailed, IbgamerError
 from ibgamer.play.batch import Batch
 from ibgamer.play.engines import Answer, EngineDown, Missed, Question, WrongAnswer
 from ibgamer.play.player import Player
@@ -116,16 +115,12 @@ class Asker:
     def _consult(self, question: Question) -> Sequence[str | Answer]:
         engine = self._player.engine
         assert engine.decide
-        try:
+        with engine.blamed():
             if not question.slots_ms:
                 return [engine.decide(question)]
             if engine.plan:
                 return engine.plan(question)
             return [engine.decide(replace(question, state=it, slots_ms=())) for it in question.state["slots"]]
-        except (IbgamerError, WrongAnswer):
-            raise
-        except Exception as error:
-            raise EpisodeFailed(f"The engine {engine.name} failed: {error!r}") from error
 
     def _miss(self, question: Question, missed: Missed) -> None:
         self._notes.add(Note(kind="engine-missed", detail=missed.cause))

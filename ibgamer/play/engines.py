@@ -1,10 +1,11 @@
 """What picks the action. The quick engines run inside the page's sandbox; any other answers from Python."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ibgamer.errors import CannotRun
+from ibgamer.errors import CannotRun, EpisodeFailed, IbgamerError
 from ibgamer.games.game import Game
 from ibgamer.games.profile import Profile
 
@@ -76,6 +77,16 @@ class Engine:
 
     def ready(self, game: Game, profile: Profile) -> "Engine":
         return self.load(game, profile) if self.load else self
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Around a call of the engine's own code: a stray error from it ends that game alone."""
+        try:
+            yield
+        except (IbgamerError, WrongAnswer):
+            raise
+        except Exception as error:
+            raise EpisodeFailed(f"The engine {self.name} failed: {error!r}") from error
 
 
 RULES = Engine("rules", built_in="teacher")
