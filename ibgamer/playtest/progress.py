@@ -121,7 +121,7 @@ class DeadActions:
         if uses < _MIN_USES:
             return None
         del self._witnesses[id]
-        # Random play may press it most, but never where it should work, and then no fix would cure the replay.
+        # Random play may press it most but never where it should work: no fix would cure that replay.
         using = [pair for pair in evidence if id in pair[0].result.totals.actions]
         played, twin = max(using, key=lambda pair: _weight(pair[0], id))
         inputs = [Input.model_validate(item) for item in twin.result.inputs]

@@ -100,5 +100,6 @@ def test_a_milestone_that_nobody_reaches_and_an_action_that_does_nothing(games):
     sky, fly = run(games, game, "real", "slips", seeds=(2,)).findings
     assert sky.message == 'Nobody reaches "the sky"'
     assert fly.message == 'The action "fly" never does anything'
-    assert look_again(games, fly, "if (held.has('Space')) game.y = 1").cured
+    # Only real play gets as far as the place where the mended action works.
+    assert look_again(games, fly, "if (score > 9 && held.has('Space')) game.y = 1").cured
     assert look_again(games, sky, "game.y = score").cured
