@@ -19,6 +19,7 @@ from ibgamer.playtest import playtesting
 from ibgamer.playtest.events import Found, Tested
 from ibgamer.playtest.report import Finding, Report
 from ibgamer.playtest.targets import Page, find_target
+from ibgamer.wording import counted
 
 _LINE_EVERY_SECONDS = 10
 _ONE_ACTION_ROWS = 4
@@ -107,7 +108,9 @@ def _showing_progress(title: str) -> Iterator[Listener]:
             case Status(text):
                 doing = text
             case Tested(games, steps, findings, _, fraction):
-                counts = f", {fraction:.0%}: {games:,} games, {steps:,} steps, {findings} found"
+                counts = (
+                    f", {fraction:.0%}: {counted(games, 'game')}, {counted(steps, 'step')}, {findings} found"
+                )
             case Notice(text):
                 remark("warning", text)
             case Found(finding):
@@ -127,7 +130,7 @@ def _print_report(report: Report) -> None:
     minutes = report.game_ms / 60_000
     play = f"{minutes / 60:.1f} hours" if minutes >= 90 else f"{number(minutes)} minutes"
     version = f" v{report.version}" if report.version else ""
-    games = f"{report.episodes:,} games, {report.steps:,} steps, {play} of play"
+    games = f"{counted(report.episodes, 'game')}, {counted(report.steps, 'step')}, {play} of play"
     say(f"{report.name}{version}: {games} in {report.seconds:.0f} s", "bold")
     _print_players(report)
     for milestone in report.milestones:
@@ -144,7 +147,7 @@ def _print_report(report: Report) -> None:
     for note in report.notes:
         say(note, "yellow")
     count = len(report.findings)
-    verdict = f"{count} finding{'s' * (count > 1)}." if count else "No findings."
+    verdict = f"{counted(count, 'finding')}." if count else "No findings."
     say(f"Stopped. {verdict}" if report.stopped else verdict, "bold green" if report.passed else "bold red")
     say(f"Report: {Path(report.folder, 'report.html')}")
 
@@ -176,8 +179,8 @@ def _print_finding(finding: Finding) -> None:
     facts = [
         f"seed {finding.seed} at {finding.game_ms / 1000:.1f} s",
         f"by {finding.player}",
-        f"{finding.inputs:,} input{'s' * (finding.inputs != 1)}{shrunk}",
-        f"in {finding.games:,} game{'s' * (finding.games > 1)}",
+        f"{counted(finding.inputs, 'input')}{shrunk}",
+        f"in {counted(finding.games, 'game')}",
         "confirmed" if finding.confirmed else "not seen again in a fresh browser",
     ]
     say(f"  {finding.id}: {', '.join(facts)}")

@@ -14,6 +14,7 @@ from ibgamer.play.events import Event, Notice, Status
 from ibgamer.share.contents import size_text
 from ibgamer.share.folders import export_game, import_game
 from ibgamer.share.installing import TRUST
+from ibgamer.wording import counted
 
 Repo = Annotated[
     str | None,
@@ -183,7 +184,7 @@ def _plays(plays: list[dict[str, Any]]) -> str:
 
 
 def _versions(versions: list[int]) -> str:
-    return f"{len(versions)} version{'s' * (len(versions) != 1)}"
+    return counted(len(versions), "version")
 
 
 def _moved(place: Path | None) -> str:

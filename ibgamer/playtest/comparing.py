@@ -17,6 +17,7 @@ from ibgamer.playtest.playtesting import PlaytestOptions, play_games
 from ibgamer.playtest.report import GameSummary
 from ibgamer.playtest.rulebook import Rulebook
 from ibgamer.playtest.rules import Rules
+from ibgamer.wording import counted
 
 DEFAULT_SEEDS = range(1, 21)
 SCREENING_SEEDS = 2
@@ -48,7 +49,7 @@ def compare(game: Game, options: CompareOptions, pool: LocalPool, listener: List
 
     def play(some: Sequence[int], players: Sequence[str]) -> dict[str, list[Pair]]:
         for side, url in urls.items() if some else ():
-            listener(Status(f"{side}, {len(some)} seed{'s' * (len(some) > 1)}"))
+            listener(Status(f"{side}, {counted(len(some), 'seed')}"))
             try:
                 games[side] += play_games(game, _playing(options, url, some, players), pool, listener)
             except Unplayable as error:

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ibgamer.files import MEGABYTE
 from ibgamer.playtest import plots
 from ibgamer.playtest.report import Report
+from ibgamer.wording import counted
 
 MAX_LISTED_GAMES = 500
 MAX_EMBEDDED_BYTES = 2 * MEGABYTE
@@ -50,7 +51,7 @@ def _environment() -> Environment:
         "embedded": _embedded,
         "indented": _indented,
         "quoted": shlex.quote,
-        "counted": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
+        "counted": counted,
     }
     return environment
 

@@ -14,6 +14,7 @@ from ibgamer.playtest.judge_fields import unknown_read
 from ibgamer.playtest.rules import Invariant
 from ibgamer.playtest.transcripts import read_transcript
 from ibgamer.playtest.trying import Breach, Trial, try_invariants
+from ibgamer.wording import counted
 
 MAX_PROPOSALS = 12
 
@@ -39,7 +40,7 @@ class Proposal:
         if self.refusal:
             return self.refusal
         if not self.breaches:
-            return f"it holds at {self.states:,} steps of {self.games} game{'s' * (self.games > 1)}"
+            return f"it holds at {self.states:,} steps of {counted(self.games, 'game')}"
         places = [f"{game.title} at {at.game_ms / 1000:g} s" for game, at in self.breaches[:3]]
         return f"it breaks in {len(self.breaches)} of {self.games}: {', '.join(places)}"
 
