@@ -46,6 +46,7 @@ def test_a_game_is_watched_paused_stepped_taken_over_and_stopped(ui, page):
     button(page, "Step").click()
     expect(value(page, "ticks")).to_have_text(str(ticks + 1))
     until(lambda: pictures_the_state(page))
+    expect(page.get_by_label("Earlier decisions")).to_be_enabled()  # Not until the game stands still again.
     page.get_by_label("Earlier decisions").press("ArrowLeft")
     expect(value(page, "ticks")).to_have_text(str(ticks))
 
