@@ -30,6 +30,7 @@ HOW_TO_GET_A_TRAINER = (
 )
 
 _MISSES = 2
+_AT_THE_TOP = "it reaches score.max"
 _DEFAULT_TUNE_SECONDS = 60
 _DEFAULT_LENGTHENING = 4
 
@@ -157,7 +158,7 @@ def _iterate(
     for _ in range(options.iterations):
         coach.listener(Status(f"measuring v{standing.best.version}"))
         if _is_finished(standing, rehearser):
-            break
+            return _AT_THE_TOP
         standing.lengthen(options.max_seconds or options.contest.seconds or usual_cap)
         try:
             with coach.trainer:
@@ -174,7 +175,7 @@ def _iterate(
             return f"{_MISSES} candidates in a row were rejected"
         if attempt.reason == UNCHANGED:
             return UNCHANGED
-    return "it reaches score.max" if _is_finished(standing, rehearser) else "its iterations are done"
+    return _AT_THE_TOP if _is_finished(standing, rehearser) else "its iterations are done"
 
 
 def _is_finished(standing: Standing, rehearser: Rehearser) -> bool:
