@@ -14,6 +14,7 @@ from ibgamer.play.roster import find_engine
 from ibgamer.playtest import comparing
 from ibgamer.playtest.comparison import Comparison, Strategy
 from ibgamer.playtest.pairs import Change
+from ibgamer.wording import counted
 
 _COLUMNS = [">before", ">after", ">change", ">95 % interval"]
 _DOMINANCE = {
@@ -63,10 +64,8 @@ def compare(
     if as_json:
         print_json(result.to_json())
     else:
-        say(
-            f"{found.definition.name}: {result.episodes:,} games on {len(result.seeds):,} paired seeds",
-            "bold",
-        )
+        paired = counted(len(result.seeds), "paired seed")
+        say(f"{found.definition.name}: {result.episodes:,} games on {paired}", "bold")
         _print_comparison(result, found.definition.score.label)
     for error in result.errors:
         remark("error", error, "red")

@@ -6,6 +6,7 @@ from ibgamer.distill.options import DistillOptions
 from ibgamer.games.library import Library
 from ibgamer.play.pool import LocalPool
 from ibgamer.train.teaching import report_dataset
+from ibgamer.wording import counted
 
 
 def dataset(
@@ -40,7 +41,7 @@ def dataset(
     print_table(["action", ">rows", ">share"], shares)
     print_facts(
         {
-            "rows": f"{report.rows:,} from {report.games:,} games",
+            "rows": f"{report.rows:,} from {counted(report.games, 'game')}",
             "distinct states": f"{report.distinct:,}",
             "with different labels": f"{report.conflicting:,}",
             "accuracy ceiling": f"{report.ceiling:.1%}",

@@ -135,7 +135,7 @@ def _print_report(report: Report) -> None:
     _print_players(report)
     for milestone in report.milestones:
         soonest = f", at {milestone.earliest_ms / 1000:.1f} s at the soonest" if milestone.earliest_ms else ""
-        say(f"Milestone {milestone.name}: {milestone.games:,} games{soonest}", "dim")
+        say(f"Milestone {milestone.name}: {counted(milestone.games, 'game')}{soonest}", "dim")
     for finding in report.findings:
         _print_finding(finding)
     say("")

@@ -13,6 +13,7 @@ from ibgamer.distill.dataset import by_game
 from ibgamer.distill.table import Floats, Path, Table, name_of
 from ibgamer.games.profile import Profile
 from ibgamer.games.rows import Row
+from ibgamer.wording import counted
 
 _RARE_ROWS = 20
 _MIN_RISES = 10
@@ -41,7 +42,8 @@ class DatasetReport:
 
     def summary(self) -> str:
         actions = ", ".join(f"{id} {count:,}" for id, count in self.by_action.items())
-        return f"{self.rows:,} rows from {self.games:,} games, {self.distinct:,} distinct states: {actions}."
+        games = counted(self.games, "game")
+        return f"{self.rows:,} rows from {games}, {self.distinct:,} distinct states: {actions}."
 
     def to_json(self) -> dict[str, Any]:
         return {
